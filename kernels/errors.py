@@ -1,0 +1,21 @@
+"""The errors that lifereplay raises on purpose."""
+
+from collections.abc import Iterable
+
+
+class LifeReplayError(Exception):
+    """The base of them all. The message is one line: the cause, then the remedy."""
+
+
+class InputError(LifeReplayError, ValueError):
+    """A setting, argument or input file that cannot be used."""
+
+
+def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
+    """The error for a name that is not among `valid`, with the nearest one suggested."""
+    from difflib import get_close_matches
+
+    choices = list(valid)
+    nearest = get_close_matches(name.lower(), choices, n=1)
+    hint = f"did you mean {nearest[0]!r}? Choose" if nearest else "choose"
+    return InputError(f"unknown {kind} {name!r}; {hint} from {', '.join(choices)}")
