@@ -1,0 +1,82 @@
+"""A pattern, whatever format it came from, and the limits that every reader keeps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.errors import InputError
+from ...kernels.grid import MAX_SIDE, Cells, Grid
+
+# The largest soup takes 1.4 million lines as a macrocell file.
+MAX_LINES = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A drawing of cells, `[y, x]`, with what its file says about the world around it.
+
+    `position` is the `x, y` of the drawing's top left in Golly's coordinates, whose origin is
+    the middle of the grid.
+    """
+
+    cells: Cells
+    name: str = "pattern"
+    rule: str | None = None
+    grid: Grid | None = None
+    position: tuple[int, int] | None = None
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.cells))
+
+
+class Row(NamedTuple):
+    """A horizontal strip of cells that starts at `x, y`, one byte of 0 or 1 for each."""
+
+    x: int
+    y: int
+    states: bytes
+
+
+def no_cells() -> Cells:
+    return np.zeros((0, 0), np.uint8)
+
+
+def check_extent(width: int, height: int, *, at_least: bool = False) -> None:
+    if max(width, height) > MAX_SIDE:
+        extent = "x".join(f"{side:.9g}" for side in (width, height))
+        raise InputError(
+            f"the pattern spans {'at least ' * at_least}{extent} cells and the largest board is "
+            f"{MAX_SIDE}x{MAX_SIDE}; save a smaller part of it"
+        )
+
+
+def split_lines(text: str) -> list[str]:
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"more than {MAX_LINES:,} lines; save the pattern as RLE")
+    return text.split("\n")
+
+
+def paint(rows: Sequence[Row]) -> tuple[Cells, tuple[int, int]]:
+    """The smallest box that holds all the rows, and its top left."""
+    if not rows:
+        return no_cells(), (0, 0)
+    left, top = min(row.x for row in rows), min(row.y for row in rows)
+    width = max(row.x + len(row.states) for row in rows) - left
+    height = max(row.y for row in rows) + 1 - top
+    check_extent(width, height)
+    cells = np.zeros((height, width), np.uint8)
+    for x, y, states in rows:
+        cells[y - top, x - left : x - left + len(states)] |= np.frombuffer(states, np.uint8)
+    return cells, (left, top)
+
+
+def live_box(cells: NDArray[np.integer]) -> tuple[slice, slice]:
+    """The rows and the columns of the smallest box around everything that is not zero."""
+    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
+    if not rows.size:
+        return slice(0, 0), slice(0, 0)
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)

@@ -1,0 +1,38 @@
+"""Reading a file that a user names, and naming it in what goes wrong."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ...kernels.errors import InputError
+
+
+@contextmanager
+def blaming(culprit: str) -> Iterator[None]:
+    """Start the message of any `InputError` inside with `culprit`: a file, a key or a pattern."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{culprit}: {error}") from None
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    """The file's bytes, stopping one past `limit` so that the caller can refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"cannot read {path}: {cause}; check the path") from None
+
+
+def is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # A name that is too long, or a folder that we may not enter.
+        return False
+
+
+def is_bare_name(source: str | Path) -> bool:
+    """Whether it has neither folder nor extension, and so may be a misspelt built-in."""
+    return not any(mark in str(source) for mark in "./\\")
