@@ -1,0 +1,1 @@
+"""The bundled scenarios. `importlib.resources` needs this file in an editable install."""
