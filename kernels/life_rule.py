@@ -1,4 +1,4 @@
-"""B/S notation for two-state totalistic rules on the Moore neighbourhood."""
+"""B/S notation for two-state totalistic rules on the Moore neighborhood."""
 
 import re
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _NOTATIONS = (
 
 
 class LifeRule(NamedTuple):
-    """The neighbour counts at which a dead cell is born and a live cell survives."""
+    """The neighbor counts at which a dead cell is born and a live cell survives."""
 
     birth: frozenset[int]
     survival: frozenset[int]
@@ -34,6 +34,6 @@ def parse_rule(text: str) -> LifeRule:
             birth, survival = match["birth"], match["survival"] or ""
             return LifeRule(frozenset(map(int, birth)), frozenset(map(int, survival)))
     raise InputError(
-        f"unsupported rule {text[:60]!r}; give a two-state totalistic rule on eight neighbours, "
+        f"unsupported rule {text[:60]!r}; give a two-state totalistic rule on eight neighbors, "
         f"such as {LIFE}"
     )

@@ -1,0 +1,131 @@
+"""The explanation of one cell, as data that a terminal, a picture or a page can show."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from .grid import Cell
+
+
+class Fact(msgspec.Struct, frozen=True):
+    key: str
+    label: str
+    value: bool | int | str | Cell
+    text: str
+
+
+class Outline(msgspec.Struct, frozen=True):
+    role: str
+    label: str
+    color: str
+    cells: tuple[Cell, ...]
+    dashed: bool = False
+    linked: bool = False
+    """Whether a line joins the inspected cell to these."""
+
+
+class StepAccount(msgspec.Struct, frozen=True):
+    """What one Step does to the cell, in the order that the rule decides it."""
+
+    generation: int
+    """The generation that the Step produces."""
+    alive: bool
+    outcome: str
+    facts: tuple[Fact, ...]
+
+    def __getitem__(self, key: str) -> bool | int | str | Cell:
+        return {fact.key: fact.value for fact in self.facts}[key]
+
+
+class Cause(msgspec.Struct, frozen=True):
+    """An override, swap or edit that the cell's state depends on."""
+
+    generation: int
+    kind: str
+    cell: Cell | None
+    text: str
+
+
+class Ancestry(msgspec.Struct, frozen=True):
+    since: int
+    """The earliest generation that was reached."""
+    inputs: int
+    """How many cells of that generation the cell depends on."""
+    total: int
+    causes: tuple[Cause, ...]
+    """The latest of the `total`, latest first."""
+
+
+class Explanation(msgspec.Struct, frozen=True):
+    family: str
+    generation: int
+    cell: Cell
+    alive: bool
+    next: StepAccount
+    last: StepAccount | None
+    no_evidence: str | None
+    """Why `last` is None."""
+    outlines: tuple[Outline, ...]
+    """What the next Step reads, in drawing order."""
+    ancestry: Ancestry | None = None
+
+    @property
+    def title(self) -> str:
+        return f"Cell {cell_text(self.cell)} at generation {self.generation}: {state(self.alive)}"
+
+    def sections(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+        """Each heading with its labelled lines."""
+        yield f"Next Step (forecast of generation {self.next.generation})", _lines(self.next)
+        if self.last:
+            yield f"Last Step (evidence for generation {self.last.generation})", _lines(self.last)
+        else:
+            yield "Last Step (no evidence)", [("Why", self.no_evidence or "")]
+        if self.ancestry:
+            yield f"Causes since generation {self.ancestry.since}", _cause_lines(self.ancestry)
+
+    def __str__(self) -> str:
+        sections = list(self.sections())
+        width = max(len(label) for _, lines in sections for label, _ in lines)
+        text = [self.title]
+        for heading, lines in sections:
+            text += ["", heading, *(f"  {label:{width}}  {words}" for label, words in lines)]
+        return "\n".join(text)
+
+    def as_dict(self) -> dict[str, Any]:
+        values: dict[str, Any] = msgspec.to_builtins(self)
+        return values
+
+
+def _lines(account: StepAccount) -> list[tuple[str, str]]:
+    result = ("Result", f"{state(account.alive)} ({account.outcome})")
+    return [*((fact.label, fact.text) for fact in account.facts), result]
+
+
+def _cause_lines(ancestry: Ancestry) -> list[tuple[str, str]]:
+    lines = [("Inputs", f"{ancestry.inputs} cells of generation {ancestry.since}")]
+    lines += [(f"Generation {cause.generation}", cause.text) for cause in ancestry.causes]
+    if more := ancestry.total - len(ancestry.causes):
+        lines.append(("Earlier", f"{more} more"))
+    return lines if ancestry.total else [*lines, ("Events", "none")]
+
+
+def state(alive: bool | int) -> str:
+    return "alive" if alive else "dead"
+
+
+def cell_text(cell: Cell) -> str:
+    return f"{cell[0]},{cell[1]}"
+
+
+def state_fact(key: str, label: str, alive: int) -> Fact:
+    return Fact(key, label, bool(alive), state(alive))
+
+
+def count_fact(key: str, label: str, count: int, where: str = "") -> Fact:
+    return Fact(key, label, count, f"{count} live neighbor{'s' * (count != 1)} {where}".rstrip())
+
+
+def life_fact(key: str, rule: str, before: int, after: int) -> Fact:
+    verb = (("stays dead", "is born"), ("dies", "survives"))[before][after]
+    return Fact(key, "Ordinary Life", bool(after), f"{verb} under {rule}")

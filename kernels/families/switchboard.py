@@ -1,0 +1,150 @@
+"""Switchboard: paired cells exchange their states, then Life reads the exchanged board."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import force_setattr
+
+from ..explanation import Fact, Outline, cell_text, count_fact, life_fact, state, state_fact
+from ..family import Counter, Family, Outcome, Reach, StepView, Transition, moore_outline
+from ..grid import Cell, Grid, Mask
+from ..planes import Plane, apply_life, counterpart, every, neighbor_count, numbered
+from .life import BORN, DIED, EMPTY, SURVIVED, LifeRules, ordinary_outcomes
+
+RECEIVED = Outcome("received", "#ffd700", alive=True)  # gold
+TRIGGERS = ("None", "Selected", "Counterpart", "Both", "Periodic")
+
+
+class SwitchboardRules(LifeRules, frozen=True):
+    mode: Annotated[
+        Literal["neighbor", "periodic"], Meta(title="Mode", description="What commands a pair")
+    ] = "neighbor"
+    interval: Annotated[
+        int,
+        Meta(ge=1, le=10**9, title="Interval", description="Periodic mode: Steps per exchange"),
+    ] = 32
+    trigger_counts: Annotated[
+        tuple[Annotated[int, Meta(ge=0, le=8)], ...],
+        Meta(title="Trigger counts", description="Neighbor mode: counts that command a pair"),
+    ] = (6,)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        force_setattr(self, "trigger_counts", tuple(sorted(set(self.trigger_counts))))
+
+
+def step(board: Plane, rules: SwitchboardRules) -> Transition:
+    trigger_count = neighbor_count(board)
+    if rules.mode == "periodic":
+        commanded = every(rules.interval)
+        trigger = numbered({4: commanded})
+    else:
+        here = trigger_count.among(rules.trigger_counts)
+        there = counterpart(here)
+        commanded = here | there
+        trigger = numbered({1: here, 2: there, 3: here & there})
+
+    exchanged = (board & ~commanded) | counterpart(board & commanded)
+    swapped = board ^ exchanged
+
+    count = neighbor_count(exchanged)
+    result = apply_life(exchanged, count, rules.rule)
+
+    received = {4: swapped & exchanged & result}
+    return Transition(
+        result,
+        {
+            "previous": board,
+            "trigger_count": trigger_count,
+            "trigger": trigger,
+            "swapped": swapped,
+            "exchanged": exchanged,
+            "count": count,
+            "outcome": numbered(ordinary_outcomes(exchanged, result) | received),
+        },
+    )
+
+
+def facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
+    other = step.pairs.counterpart(cell)
+    yield state_fact("previous", "Occupancy", step.at("previous", cell))
+    yield Fact("counterpart", "Counterpart", other, cell_text(other))
+    yield state_fact("counterpart_previous", "Its occupancy", step.at("previous", other))
+    yield count_fact("trigger_count", "Trigger count", step.at("trigger_count", cell))
+    yield count_fact("counterpart_count", "Its trigger count", step.at("trigger_count", other))
+
+    value = step.at("trigger", cell)
+    trigger = TRIGGERS[value] if value < len(TRIGGERS) else f"unknown {value}"
+    yield Fact("trigger", "Commanded by", trigger, f"{trigger}: {_reason(step, trigger)}")
+
+    swapped, exchanged = bool(step.at("swapped", cell)), step.at("exchanged", cell)
+    unmoved = "no: both states are alike" if value else "no: the pair is not commanded"
+    yield Fact("swapped", "Swap", swapped, "yes: unlike states cross" if swapped else unmoved)
+    change = f"{state(step.at('previous', cell))} before, {state(exchanged)} after"
+    yield Fact("exchanged", "Exchange", bool(exchanged), change)
+    yield count_fact("count", "Life count", step.at("count", cell), "after the exchange")
+    yield life_fact("life", step.rules.rule, exchanged, step.board[cell[1], cell[0]])
+
+
+def _reason(step: StepView[SwitchboardRules], trigger: str) -> str:
+    rules = step.rules
+    if rules.mode == "periodic":
+        verb = "is" if trigger == "Periodic" else "is not"
+        return f"Step {step.generation} {verb} a multiple of {rules.interval}"
+    subject = {
+        "Selected": "this cell's count is",
+        "Counterpart": "the counterpart's count is",
+        "Both": "both counts are",
+    }.get(trigger, "neither count is")
+    return f"{subject} in {list(rules.trigger_counts)}"
+
+
+def outlines(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Outline]:
+    yield from moore_outline(step, cell)
+    other = step.pairs.counterpart(cell)
+    yield Outline("counterpart", "counterpart", "#ee82ee", (other,), linked=True)
+
+
+def reach(step: StepView[SwitchboardRules], cells: Mask) -> Reach:
+    read_by_life = step.grid.widen(cells)
+    partners = step.pairs.counterparts(read_by_life)
+    if step.rules.mode == "neighbor":
+        return Reach(read_by_life, step.grid.widen(read_by_life | partners))
+    return Reach(read_by_life, partners if step.evidence["trigger"].any() else read_by_life)
+
+
+def size_flaw(grid: Grid) -> str | None:
+    if grid.width == grid.height and grid.width % 2 == 0:
+        return None
+    side = max(grid.shape)
+    return f"it needs an even square, such as {side + side % 2}"
+
+
+FAMILY = Family(
+    name="switchboard",
+    title="Switchboard",
+    summary="Life, after exchanges across a fixed random matching",
+    rules=SwitchboardRules,
+    step=step,
+    evidence={
+        "previous": 1,
+        "trigger_count": 4,
+        "trigger": 4,
+        "swapped": 1,
+        "exchanged": 1,
+        "count": 4,
+        "outcome": 4,
+    },
+    outcomes=(EMPTY, SURVIVED, BORN, DIED._replace(optional=True), RECEIVED),
+    facts=facts,
+    outlines=outlines,
+    reach=reach,
+    counters=(
+        Counter("commanded_pairs", "commanded pair", "trigger", (1, 2, 3, 4), cells_each=2),
+        Counter("swaps", "swap", "swapped", (1,), cells_each=2, departure=True),
+    ),
+    stages=(("before", "previous"), ("exchanged", "exchanged")),
+    matched=True,
+    size_flaw=size_flaw,
+)

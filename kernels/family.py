@@ -1,0 +1,131 @@
+"""What an automaton declares. Everything else in lifereplay works from this."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeAlias
+
+import numpy as np
+
+from .errors import InputError
+from .explanation import Fact, Outline
+from .grid import Cell, Cells, Grid, Mask
+from .matching import Matching
+from .planes import Number, Plane
+from .rules import R, changed_rules
+
+
+class Transition(NamedTuple):
+    """What a family's `step` returns."""
+
+    board: Plane
+    evidence: Mapping[str, Plane | Number]
+
+
+class Outcome(NamedTuple):
+    """One value of the `outcome` array; its position in `Family.outcomes` is the value."""
+
+    label: str
+    color: str
+    alive: bool
+    optional: bool = False
+    """Drawn as empty unless deaths are asked for."""
+
+
+class Counter(NamedTuple):
+    """Something that happens in a Step: the cells where `array` holds one of `values`."""
+
+    name: str
+    singular: str
+    array: str
+    values: tuple[int, ...]
+    cells_each: int = 1
+    """2 for something that happens to a pair."""
+    departure: bool = False
+    """Whether it is where the family parts from ordinary Life, and so worth pointing out."""
+
+    def cells(self, evidence: Mapping[str, Cells]) -> Mask:
+        array = evidence[self.array]
+        found: Mask = np.logical_or.reduce([array == value for value in self.values])
+        return found
+
+    def count(self, evidence: Mapping[str, Cells]) -> int:
+        return int(np.count_nonzero(self.cells(evidence))) // self.cells_each
+
+
+@dataclass(frozen=True)
+class StepView(Generic[R]):
+    """One finished Step, as a family reads it to explain a cell."""
+
+    rules: R
+    grid: Grid
+    matching: Matching | None
+    generation: int
+    """The generation that it produced."""
+    board: Cells
+    evidence: Mapping[str, Cells]
+
+    def at(self, array: str, cell: Cell) -> int:
+        return int(self.evidence[array][cell[1], cell[0]])
+
+    @property
+    def pairs(self) -> Matching:
+        assert self.matching, "only a family that declares `matched` has pairs"
+        return self.matching
+
+
+class Reach(NamedTuple):
+    deciding: Mask
+    """The cells whose events in this Step bear on the result."""
+    inputs: Mask
+    """The cells of the previous board that the result depends on."""
+
+
+def moore_outline(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
+    return [Outline("neighbors", "neighbors", "#00ffff", step.grid.around(cell))]
+
+
+def moore_reach(step: StepView[Any], cells: Mask) -> Reach:
+    return Reach(cells, step.grid.widen(cells))
+
+
+def any_size(grid: Grid) -> str | None:
+    return None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Family(Generic[R]):
+    name: str
+    title: str
+    summary: str
+    rules: type[R]
+    step: Callable[[Plane, R], Transition]
+    evidence: Mapping[str, int]
+    """Each array's name and its bits per cell, 1 or 4. One of them is `outcome`."""
+    outcomes: tuple[Outcome, ...]
+    facts: Callable[[StepView[R], Cell], Iterable[Fact]]
+    outlines: Callable[[StepView[R], Cell], Iterable[Outline]] = moore_outline
+    reach: Callable[[StepView[R], Mask], Reach] = moore_reach
+    counters: tuple[Counter, ...] = ()
+    stages: tuple[tuple[str, str], ...] = ()
+    """The label and evidence array of each board that a Step passes through, if several."""
+    matched: bool = False
+    """Whether its cells are paired. A new seed, density or opening then rebuilds at once."""
+    size_flaw: Callable[[Grid], str | None] = any_size
+
+    def __repr__(self) -> str:
+        return f"<Family {self.name}>"
+
+    def make_rules(self, values: Mapping[str, object] | None = None) -> R:
+        """The defaults with `values` applied; each is a typed value or text as `--set` takes it."""
+        return changed_rules(self.rules(), values or {})
+
+    def require_size(self, grid: Grid) -> None:
+        if flaw := self.size_flaw(grid):
+            raise InputError(f"{self.title} cannot use size {grid}; {flaw}")
+
+    def outcome_label(self, value: int) -> str:
+        """An imported replay may hold a value that the family never produces."""
+        return self.outcomes[value].label if value < len(self.outcomes) else f"unknown {value}"
+
+
+AnyFamily: TypeAlias = Family[Any]

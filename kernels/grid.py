@@ -1,0 +1,114 @@
+"""The lattice: its size, its edges and who neighbors whom."""
+
+import operator
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypeVar, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InputError, unknown
+
+Topology: TypeAlias = Literal["torus", "bounded"]
+Cell: TypeAlias = tuple[int, int]
+"""`(x, y)`, from 0 at the top left."""
+Cells: TypeAlias = NDArray[np.uint8]
+"""One value per cell, indexed `[y, x]`."""
+Mask: TypeAlias = NDArray[np.bool_]
+Size: TypeAlias = int | tuple[int, int] | str
+_Array = TypeVar("_Array", bound=NDArray[np.generic])
+
+MIN_SIDE, MAX_SIDE = 3, 8192
+TOPOLOGIES: tuple[Topology, ...] = get_args(Topology)
+
+
+@dataclass(frozen=True)
+class Grid:
+    width: int
+    height: int
+    topology: Topology = "torus"
+
+    def __post_init__(self) -> None:
+        if not all(MIN_SIDE <= side <= MAX_SIDE for side in self.shape):
+            raise InputError(f"size {self} is out of range; use sides of {MIN_SIDE} to {MAX_SIDE}")
+
+    def __str__(self) -> str:
+        return f"{self.width}x{self.height}"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    @property
+    def cells(self) -> int:
+        return self.width * self.height
+
+    def require(self, cell: Cell) -> Cell:
+        x, y = map(operator.index, cell)
+        if not (0 <= x < self.width and 0 <= y < self.height):
+            raise InputError(
+                f"cell {x},{y} is outside the {self} board; "
+                f"use 0,0 to {self.width - 1},{self.height - 1}"
+            )
+        return x, y
+
+    def around(self, cell: Cell, radius: int = 1) -> tuple[Cell, ...]:
+        """The other cells within `radius` of `cell`, in reading order."""
+        offsets = range(-radius, radius + 1)
+        near = [(cell[0] + dx, cell[1] + dy) for dy in offsets for dx in offsets]
+        if self.topology == "torus":
+            near = [(x % self.width, y % self.height) for x, y in near]
+        return tuple(
+            (x, y)
+            for x, y in dict.fromkeys(near)
+            if (x, y) != cell and 0 <= x < self.width and 0 <= y < self.height
+        )
+
+    def widen(self, cells: Mask) -> Mask:
+        """`cells` together with their neighbors."""
+        padded = np.pad(cells, 1, "wrap") if self.topology == "torus" else np.pad(cells, 1)
+        rows = padded[:-2] | padded[1:-1] | padded[2:]
+        return rows[:, :-2] | rows[:, 1:-1] | rows[:, 2:]
+
+    def require_board(self, values: object, what: str = "the board") -> Cells:
+        """A read-only copy of `values`, which must be 0s and 1s in this grid's shape."""
+        board = np.asarray(values)
+        if board.shape != self.shape:
+            raise InputError(f"{what} has shape {board.shape}; a {self} world needs {self.shape}")
+        return read_only(small_integers(board, 1, what))
+
+
+def parse_size(size: Size) -> tuple[int, int]:
+    """`(width, height)` from a side, a pair, `"N"` or `"WxH"`."""
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", text):
+        return int(match[1]), int(match[2] or match[1])
+    raise InputError(f"size {size!r} is not a size; give N or WxH, such as 120 or 160x80")
+
+
+def parse_topology(name: str) -> Topology:
+    for topology in TOPOLOGIES:
+        if name.strip().lower() == topology:
+            return topology
+    raise unknown("topology", name, TOPOLOGIES)
+
+
+def small_integers(values: NDArray[np.generic], bits: int, what: str) -> Cells:
+    """A uint8 copy of `values`, refused if one of them does not fit in `bits`."""
+    if values.dtype.kind not in "biuf":
+        raise InputError(f"{what} holds {values.dtype} values; give whole numbers")
+    with np.errstate(invalid="ignore"):
+        narrow = values.astype(np.uint8, order="C")
+    if narrow.max(initial=0) >> bits or not np.array_equal(narrow, values):
+        *_, y, x = where = np.argwhere((narrow >> bits != 0) | (narrow != values))[0]
+        raise InputError(
+            f"{what} holds {values[tuple(where)]} at cell {x},{y}; "
+            f"give whole numbers from 0 to {2**bits - 1}"
+        )
+    return narrow
+
+
+def read_only(array: _Array) -> _Array:
+    array.flags.writeable = False
+    return array

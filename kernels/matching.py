@@ -1,0 +1,79 @@
+"""A permanent pairing of cells."""
+
+import hashlib
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InputError
+from .grid import Cell, Grid, Mask, read_only
+from .layout import Layout
+
+
+class Matching:
+    """`partners[y * width + x]` is the flat index of that cell's counterpart."""
+
+    def __init__(self, partners: NDArray[np.uint32], width: int) -> None:
+        self.partners = read_only(partners)
+        self.width = width
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Matching) and np.array_equal(self.partners, other.partners)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.partners.astype("<u4", copy=False).data).digest()
+
+    @cached_property
+    def flaw(self) -> tuple[Cell, str] | None:
+        """The first cell that keeps this from being a perfect matching, and why."""
+        own = np.arange(len(self.partners), dtype=np.uint32)
+        for wrong, reason in (
+            (self.partners >= len(own), "is paired with a cell outside the board"),
+            (self.partners == own, "is paired with itself"),
+            (self.partners.take(self.partners, mode="clip") != own, "is not its partner's partner"),
+        ):
+            if wrong.any():
+                x, y = self._cell(int(wrong.argmax()))
+                return (x, y), f"cell {x},{y} {reason}"
+        return None
+
+    @cached_property
+    def partner_bits(self) -> NDArray[np.uint32]:
+        # The compiled loops index with these unchecked.
+        self.require_perfect()
+        grid = Grid(self.width, len(self.partners) // self.width)
+        return Layout(grid).partner_bits(self.partners)
+
+    def require_perfect(self) -> None:
+        if self.flaw:
+            raise InputError(f"the matching is not perfect: {self.flaw[1]}; pair every cell once")
+
+    def counterpart(self, cell: Cell) -> Cell:
+        return self._cell(int(self.partners[cell[1] * self.width + cell[0]]))
+
+    def counterparts(self, cells: Mask) -> Mask:
+        return cells.ravel().take(self.partners).reshape(cells.shape)
+
+    def _cell(self, index: int) -> Cell:
+        return index % self.width, index // self.width
+
+
+def checked_matching(values: object, grid: Grid) -> Matching:
+    """A perfect matching from flat indices, given as one row or in the board's shape."""
+    partners = np.asarray(values)
+    if partners.dtype.kind not in "iu" or partners.shape not in ((grid.cells,), grid.shape):
+        raise InputError(
+            f"the matching holds {partners.dtype} in shape {partners.shape}; "
+            f"give {grid.cells} integers, each y * width + x"
+        )
+    outside = (partners < 0) | (partners >= grid.cells)
+    narrow = partners.astype(np.uint32)
+    narrow[outside] = grid.cells
+    matching = Matching(narrow.ravel(), grid.width)
+    matching.require_perfect()
+    return matching

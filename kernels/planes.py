@@ -1,0 +1,121 @@
+"""The vocabulary that rules are written in.
+
+A `Plane` stands for one bit in every cell. Operators on planes compute nothing: they note
+what was asked, so that one function can be run by NumPy or compiled by numba.
+"""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from .life_rule import parse_rule
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Plane:
+    op: str
+    args: tuple["Plane", ...] = ()
+    value: int = 0
+
+    def __and__(self, other: "Plane") -> "Plane":
+        return Plane("and", (self, other))
+
+    def __or__(self, other: "Plane") -> "Plane":
+        return Plane("or", (self, other))
+
+    def __xor__(self, other: "Plane") -> "Plane":
+        return Plane("xor", (self, other))
+
+    def __invert__(self) -> "Plane":
+        return Plane("not", (self,))
+
+    def __bool__(self) -> bool:
+        raise TypeError("a plane is not one truth value; use &, |, ~ or choose()")
+
+
+NOWHERE = Plane("constant", value=0)
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A value from 0 to 15 in every cell, least significant plane first."""
+
+    bits: tuple[Plane, ...]
+
+    def among(self, values: Container[int]) -> Plane:
+        table = [switch(value in values) for value in range(2 ** len(self.bits))]
+        for bit in self.bits:
+            table = [choose(bit, on, off) for off, on in zip(table[::2], table[1::2], strict=True)]
+        return table[0]
+
+
+class Count(Number):
+    """A number of neighbors, 0 to 8."""
+
+    def among(self, values: Container[int]) -> Plane:
+        # An 8 has the low bits of a 0, so it only matters when the two are treated differently.
+        eight_differs = switch((8 in values) != (0 in values))
+        return Number(self.bits[:3]).among(values) ^ (self.bits[3] & eight_differs)
+
+    def at_least(self, minimum: int) -> Plane:
+        return self.among(range(minimum, 9))
+
+    def at_most(self, maximum: int) -> Plane:
+        return self.among(range(maximum + 1))
+
+
+def switch(on: bool) -> Plane:
+    """Every cell or none. Unlike an `if`, it lets one compiled kernel serve both settings."""
+    return Plane("switch", value=int(on))
+
+
+def every(interval: int) -> Plane:
+    """Every cell on Steps `interval`, 2 * `interval` and so on; none on the others."""
+    return Plane("clock", value=interval)
+
+
+def choose(condition: Plane, then: Plane, otherwise: Plane) -> Plane:
+    return Plane("choose", (condition, then, otherwise))
+
+
+def counterpart(plane: Plane) -> Plane:
+    """What each cell's partner in the matching holds. Its cost follows the set bits."""
+    return Plane("counterpart", (plane,))
+
+
+def neighbor_count(plane: Plane) -> Count:
+    """How many of each cell's eight neighbors are set, under the world's topology."""
+    center = Plane("bordered", (plane,))
+    west, east = Plane("west", (center,)), Plane("east", (center,))
+    row = _add(west, east, center)
+    above = [Plane("above", (bit,)) for bit in row]
+    below = [Plane("below", (bit,)) for bit in row]
+    ones, carry = _add(above[0], below[0], west ^ east)
+    pairs, fours = _add(above[1], below[1], west & east)
+    more_fours = pairs & carry
+    return Count((ones, pairs ^ carry, fours ^ more_fours, fours & more_fours))
+
+
+def _add(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
+    return a ^ b ^ c, (a & b) | ((a ^ b) & c)
+
+
+def apply_life(board: Plane, count: Count, rule: str) -> Plane:
+    """The next board under a B/S rule."""
+    birth, survival = parse_rule(rule)
+    return choose(board, count.among(survival), count.among(birth))
+
+
+def numbered(cases: Mapping[int, Plane]) -> Number:
+    """Each cell gets the key of the last plane that holds it, or 0."""
+    taken, exclusive = NOWHERE, {}
+    for value, plane in reversed(list(cases.items())):
+        exclusive[value] = plane & ~taken
+        taken |= plane
+    return Number(
+        tuple(
+            reduce(or_, (plane for value, plane in exclusive.items() if value >> bit & 1), NOWHERE)
+            for bit in range(max(cases).bit_length())
+        )
+    )

@@ -1,0 +1,237 @@
+"""A whole state of an automaton, and what a visitor can do to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .errors import InputError
+from .evidence import LazyArrays
+from .explanation import Explanation, Outline, StepAccount
+from .families import family_named
+from .family import AnyFamily, StepView
+from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
+from .layout import Rows, pack_rows, unpack_rows
+from .matching import Matching, checked_matching
+from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
+from .rules import Rules, changed_rules
+from .settings import Settings
+from .stepper import Runner, Stepper
+
+DEFAULT_SIDE = 120
+MAX_GENERATION = 10**15  # JavaScript and JSON readers still hold it exactly.
+NO_STEP_YET = "this is the opening; no Step has run yet"
+EDITED = "an edit cleared it"
+
+
+class Start(NamedTuple):
+    """What Reset restores."""
+
+    opening: Opening
+    board: Cells | None = None
+    """None once the opening is edited: Reset then builds the board and matching anew."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class World:
+    """Immutable: every operation returns another world. Make the first with `World.create`."""
+
+    family: AnyFamily
+    settings: Settings
+    generation: int
+    board: Cells
+    matching: Matching | None
+    start: Start
+    evidence: Mapping[str, Cells] | None = None
+    """The last Step's arrays, or None for the reason in `no_evidence`."""
+    no_evidence: str | None = NO_STEP_YET
+
+    @classmethod
+    def create(
+        cls,
+        family: str | AnyFamily,
+        *,
+        size: Size | None = None,
+        topology: str = "torus",
+        rules: Mapping[str, object] | None = None,
+        seed: int | None = DEFAULT_SEED,
+        density: float | None = None,
+        cells: ArrayLike | None = None,
+        name: str | None = None,
+        matching: ArrayLike | None = None,
+        generation: int = 0,
+    ) -> "World":
+        """A soup; or `cells`, a whole `[y, x]` board, over a soup if `density` is given."""
+        family = family_named(family) if isinstance(family, str) else family
+        if size is None:
+            size = DEFAULT_SIDE if cells is None else _size_of(cells)
+        grid = Grid(*parse_size(size), parse_topology(topology))
+        family.require_size(grid)
+        if cells is None:
+            opening = Opening(name or SOUP, seed, DEFAULT_DENSITY if density is None else density)
+        else:
+            opening = Opening(name or "cells", seed, density, grid.require_board(cells))
+        if matching is not None and not family.matched:
+            raise InputError(f"{family.title} has no matching; leave it out")
+        pairs = None if matching is None else checked_matching(matching, grid)
+        world = _opened(family, family.make_rules(rules), grid, opening, pairs)
+        return replace(world, generation=require_count(generation, "generation"))
+
+    def __repr__(self) -> str:
+        return (
+            f"<World {self.family.name} {self.grid} {self.grid.topology}, "
+            f"generation {self.generation}, population {self.population}>"
+        )
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings.rules
+
+    @property
+    def grid(self) -> Grid:
+        return self.settings.grid
+
+    @cached_property
+    def population(self) -> int:
+        return int(np.count_nonzero(self.board))
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The board, packed for a `Stepper`."""
+        return pack_rows(self.board[np.newaxis])
+
+    def stepper(self, runner: Runner = "auto") -> Stepper:
+        return Stepper(self.family, self.rules, self.grid, self.matching, runner)
+
+    def step(self, steps: int = 1, runner: Runner = "auto") -> "World":
+        """The world `steps` Steps later, with the evidence of the last one."""
+        steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
+        if steps == 0:
+            return self
+        stepper, last = self.stepper(runner).planned(steps), self.generation + steps - 1
+        previous = (
+            stepper.advance(self.rows, self.generation, steps - 1) if steps > 1 else self.rows
+        )
+        board = unpack_rows([stepper.advance(previous, last, 1)], self.grid.width)[0]
+        witness, width = self.stepper(runner), self.grid.width
+        planes = cache(lambda: witness.transitions(previous, np.array([last])))
+        evidence = LazyArrays(self.family.evidence, lambda n: unpack_rows(planes()[n], width)[0])
+        return replace(
+            self, generation=last + 1, board=read_only(board), evidence=evidence, no_evidence=None
+        )
+
+    def paint(self, cells: Mapping[Cell, bool | int]) -> "World":
+        """Set each `(x, y)` alive or dead."""
+        board = self.board.copy()
+        for cell, alive in cells.items():
+            x, y = self.grid.require(cell)
+            if alive not in (0, 1):
+                raise InputError(f"cell {x},{y} cannot be {alive!r}; paint it 0 or 1")
+            board[y, x] = alive
+        return self._edited(self.settings, read_only(board))
+
+    def with_rules(self, changes: Mapping[str, object] | None = None, **more: object) -> "World":
+        rules = changed_rules(self.rules, {**(changes or {}), **more})
+        return self._edited(replace(self.settings, rules=rules), self.board)
+
+    def with_topology(self, topology: str) -> "World":
+        grid = replace(self.grid, topology=parse_topology(topology))
+        return self._edited(replace(self.settings, grid=grid), self.board)
+
+    def with_opening(self, **changes: Any) -> "World":
+        """Change the `seed`, `density`, `cells` or `name` that Reset builds from.
+
+        A family with a matching is rebuilt at once; the others go on until Reset.
+        """
+        if changes.get("cells") is not None:
+            changes["cells"] = self.grid.require_board(changes["cells"])
+        world = replace(self, start=Start(replace(self.start.opening, **changes)))
+        return world.reset() if self.family.matched else world
+
+    def resized(self, size: Size) -> "World":
+        """The opening again at another size, at generation 0."""
+        grid = Grid(*parse_size(size), self.grid.topology)
+        self.family.require_size(grid)
+        return _opened(self.family, self.rules, grid, self.start.opening.fitted(grid))
+
+    def reset(self) -> "World":
+        """The opening again, at generation 0, under the current rules and topology."""
+        opening, board = self.start
+        matching = None if board is None else self.matching
+        return _opened(self.family, self.rules, self.grid, opening, matching, board)
+
+    def clear(self) -> "World":
+        """An empty board at generation 0, with the same matching."""
+        settings = replace(self.settings, density=None, opening="empty")
+        board = read_only(np.zeros(self.grid.shape, np.uint8))
+        return World(self.family, settings, 0, board, self.matching, self.start)
+
+    def last_step(self) -> StepView[Any] | None:
+        if self.evidence is None:
+            return None
+        return StepView(
+            self.rules, self.grid, self.matching, self.generation, self.board, self.evidence
+        )
+
+    def explain(self, cell: Cell) -> Explanation:
+        """What the next Step will do to `cell`, and what the last one did."""
+        x, y = cell = self.grid.require(cell)
+        last, upcoming = self.last_step(), self.step().last_step()
+        assert upcoming
+        selected = Outline("selected", "inspected cell", "#ffffff", (cell,))
+        return Explanation(
+            family=self.family.name,
+            generation=self.generation,
+            cell=cell,
+            alive=bool(self.board[y, x]),
+            next=self._account(upcoming, cell),
+            last=self._account(last, cell) if last else None,
+            no_evidence=self.no_evidence,
+            outlines=(*self.family.outlines(upcoming, cell), selected),
+        )
+
+    def _account(self, step: StepView[Any], cell: Cell) -> StepAccount:
+        outcome = self.family.outcome_label(step.at("outcome", cell))
+        alive = bool(step.board[cell[1], cell[0]])
+        return StepAccount(step.generation, alive, outcome, tuple(self.family.facts(step, cell)))
+
+    def _edited(self, settings: Settings, board: Cells) -> "World":
+        return replace(self, settings=settings, board=board, evidence=None, no_evidence=EDITED)
+
+
+def require_count(value: object, name: str, minimum: int = 0, maximum: int = MAX_GENERATION) -> int:
+    if not (isinstance(value, Integral) and minimum <= int(value) <= maximum):
+        raise InputError(
+            f"{name} cannot be {value!r}; use a whole number, {minimum} to {maximum:,}"
+        )
+    return int(value)
+
+
+def _size_of(cells: ArrayLike) -> tuple[int, int]:
+    shape = np.shape(cells)
+    if len(shape) != 2:
+        raise InputError(f"the board has shape {shape}; give a two-dimensional [y, x] array")
+    return shape[1], shape[0]
+
+
+def _opened(
+    family: AnyFamily,
+    rules: Rules,
+    grid: Grid,
+    opening: Opening,
+    matching: Matching | None = None,
+    board: Cells | None = None,
+) -> World:
+    board = opening.board(grid) if board is None else board
+    if family.matched and matching is None:
+        matching = opening.matching(grid)
+    seed = None if opening.seed is None else int(opening.seed)
+    density = None if opening.density is None else float(opening.density)
+    # A name may come from a file name that is not valid Unicode.
+    name = opening.name[:MAX_NAME_LENGTH].encode(errors="replace").decode()
+    settings = Settings(rules, grid, seed, density, name)
+    return World(family, settings, 0, board, matching, Start(opening, board))
