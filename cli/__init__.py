@@ -1,0 +1,59 @@
+"""The `lifereplay` command. Each command imports the API when it runs, so `--help` is instant."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from . import catalog, demo, export, info, record, step, verify
+
+app = typer.Typer(
+    help="Record, verify, compare and explain runs of Mutual Aid, Switchboard and Life.",
+    epilog="Exit status: 0 success or equal, 1 a difference or a failed check, 2 trouble.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("demo")(demo.demo)
+app.command("record")(record.record)
+app.command("step")(step.step)
+app.command("info")(info.info)
+app.command("verify")(verify.verify)
+app.command("export")(export.export)
+app.command("list")(catalog.catalog)
+
+
+@app.callback()
+def _options(version: catalog.Version = False) -> None:
+    """Holds the options that come before a command."""
+
+
+def main() -> None:
+    # No matrix is ever multiplied, and starting BLAS's threads is a fifth of NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit status."""
+    from .failures import report_failure
+
+    try:
+        command = typer.main.get_command(app)
+        with command.make_context("lifereplay", list(arguments or ["--help"])) as context:
+            try:
+                command.invoke(context)
+            finally:
+                sys.stdout.flush()
+    except typer.Exit as finished:
+        return finished.exit_code
+    except BrokenPipeError:
+        # The reader has what it wanted. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (Exception, KeyboardInterrupt) as error:
+        return report_failure(error)
+    return 0

@@ -34,6 +34,8 @@ class Scenario:
     """What the user should be told about how the input was taken."""
     open_plane: bool = False
     """Whether the opening is only patterns that were drawn for a plane without edges."""
+    files: tuple[Path, ...] = ()
+    """The paths that it may have been read from, which no output may replace."""
 
 
 class BundledScenario(NamedTuple):
@@ -78,6 +80,11 @@ def load_scenario(
         every=require_count(1 if plan.every is None else plan.every, "every", minimum=1),
         notes=tuple(dict.fromkeys(_notes(plan.family, placements))),
         open_plane=for_the_plane and not plan.density,
+        files=(
+            path,
+            *(path.parent / entry.source for entry in written.patterns if entry.cells is None),
+            *([Path(pattern)] if isinstance(pattern, str | Path) else []),
+        ),
     )
 
 

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from . import options
+from .record import show_recorded
+from .terminal import show
+
+_FAMILIES = ("mutual-aid", "switchboard")
+
+
+def demo(
+    folder: Annotated[Path, Argument(metavar="[DIR]", help="Where to put the files.")] = Path(
+        "demo"
+    ),
+    force: options.Force = False,
+) -> None:
+    """Record both automata and verify them."""
+    from .. import replay
+
+    for family in _FAMILIES:
+        path = folder / f"{family}.h5"
+        # A replay that is already there is verified again, never replaced unasked.
+        if force or not path.exists():
+            show_recorded(replay.record(family, path, force=force))
+        verification = replay.verify(path)
+        if not verification.ok:
+            raise replay.DamagedReplay(path, verification.problems[0])
+        show(f"{path}: verified, all {verification.frames} frames checked by re-simulation")
+    show("", f"The files are in {folder.resolve()}")

@@ -1,0 +1,35 @@
+"""Turns an error into one line and an exit status."""
+
+import signal
+import traceback
+
+import typer
+
+from .terminal import tell
+
+FAILED, TROUBLE = 1, 2
+
+
+def report_failure(error: BaseException) -> int:
+    from ..replay import DamagedReplay, Interrupted, LifeReplayError
+
+    match error:
+        case Interrupted():
+            tell(error)
+            return 128 + error.signal
+        case KeyboardInterrupt():
+            tell("interrupted")
+            return 128 + signal.SIGINT
+        case LifeReplayError():
+            tell(f"error: {error}")
+            return FAILED if isinstance(error, DamagedReplay) else TROUBLE
+        case typer.TyperException():
+            command = getattr(getattr(error, "ctx", None), "command_path", "lifereplay")
+            tell(f"error: {error.format_message().rstrip('.')}; see {command} --help")
+        case OSError():
+            tell(f"error: {error.filename or 'the output'}: {error.strerror or error}")
+        case MemoryError():
+            tell("error: out of memory; use a smaller board or free some memory")
+        case _:  # A bug of ours. Python's own status, 1, would read as "the runs differ".
+            traceback.print_exception(error)
+    return TROUBLE

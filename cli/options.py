@@ -1,0 +1,65 @@
+"""The arguments that several commands share, and their text forms."""
+
+import re
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from typer import Argument, BadParameter, Option
+
+Run: TypeAlias = Annotated[Path, Argument(metavar="RUN.h5", help="A replay.")]
+Source: TypeAlias = Annotated[
+    str, Argument(metavar="SOURCE", help="A family, a bundled scenario or a TOML file.")
+]
+NewReplay: TypeAlias = Annotated[
+    Path, Option("--output", "-o", metavar="RUN.h5", help="The replay to write.")
+]
+Force: TypeAlias = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
+Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+At: TypeAlias = Annotated[
+    int | None, Option("--at", metavar="G", help="A generation; by default the last.")
+]
+FrameIndex: TypeAlias = Annotated[
+    int | None,
+    Option("--frame", metavar="N", help="A stored frame, such as the one before an edit."),
+]
+First: TypeAlias = Annotated[
+    int | None, Option("--from", metavar="G", help="The first generation.")
+]
+Last: TypeAlias = Annotated[int | None, Option("--to", metavar="G", help="The last generation.")]
+
+Size: TypeAlias = Annotated[
+    str | None, Option("--size", metavar="N|WxH", help="Sides of 3 to 8192 (default 120).")
+]
+Seed: TypeAlias = Annotated[
+    int | None, Option("--seed", metavar="S", help="Seeds the soup and matching (default 1).")
+]
+Density: TypeAlias = Annotated[
+    float | None, Option("--density", metavar="D", help="The soup's live share (default 0.3).")
+]
+Topology: TypeAlias = Annotated[
+    str | None, Option("--topology", metavar="T", help="torus or bounded.")
+]
+Pattern: TypeAlias = Annotated[
+    str | None, Option("--pattern", metavar="FILE|NAME", help="Open with a pattern.")
+]
+Set: TypeAlias = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Set a rule; lifereplay list names them."),
+]
+
+
+def parse_rules(assignments: list[str] | None) -> dict[str, str]:
+    rules = {}
+    for assignment in assignments or ():
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint="--set")
+        rules[key] = value
+    return rules
+
+
+def parse_cell(text: str, option: str = "--cell") -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*\(?\s*(-?\d{1,9})\s*,\s*(-?\d{1,9})\s*\)?\s*", text):
+        return int(match[1]), int(match[2])
+    raise BadParameter(f"{text!r} is not X,Y, such as 12,40", param_hint=option)

@@ -1,0 +1,46 @@
+"""Threads for hashing, deflating and NumPy, all of which release the interpreter."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
+from typing import TypeVar
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+# More would mostly wait for the interpreter, each holding a chunk.
+WORKERS = min(os.cpu_count() or 1, 4)
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Kept, so that threads keep their machines; a forked `process` needs its own."""
+    return ThreadPoolExecutor(WORKERS, "lifereplay")
+
+
+def submit(job: Callable[[], _Result]) -> Future[_Result]:
+    return _pool(os.getpid()).submit(job)
+
+
+def ordered_map(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Like `map`, running a few items ahead. An error comes after the results before it."""
+    pending: deque[Future[_Result]] = deque()
+    for future in _futures(function, items):
+        pending.append(future)
+        if len(pending) > WORKERS:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _futures(
+    function: Callable[[_Item], _Result], items: Iterable[_Item]
+) -> Iterator[Future[_Result]]:
+    try:
+        for item in items:
+            yield submit(partial(function, item))
+    except Exception as error:
+        failure: Future[_Result] = Future()
+        failure.set_exception(error)
+        yield failure

@@ -1,0 +1,131 @@
+"""Follows a world through Steps and edits, and stores the frames that its stride asks for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..kernels import InputError, Runner, Stepper, World
+from ..kernels.layout import Rows, unpack_rows
+from ..kernels.world import MAX_GENERATION, require_count
+from .block import given_block, stepped_block
+from .control import Progress, no_progress
+from .frame import Frame
+from .gaps import missed_arrival
+from .reader import Replay
+from .schema import EDIT, OCCUPANCY, OPENING
+from .writer import Writer, require_room
+
+
+class Recorder:
+    """Get one from `recording` or `branching`."""
+
+    def __init__(self, writer: Writer, world: World, stop: Callable[[], bool]) -> None:
+        self._writer, self._stop = writer, stop
+        self._adopt(world)
+
+    @classmethod
+    def opening(cls, writer: Writer, world: World, stop: Callable[[], bool]) -> "Recorder":
+        recorder = cls(writer, world, stop)
+        recorder._store_board(OPENING)
+        return recorder
+
+    @classmethod
+    def continuing(
+        cls, writer: Writer, source: Replay, frame: Frame, stop: Callable[[], bool]
+    ) -> "Recorder":
+        """Copy `source` as far as `frame`. Its chunks are checked and reused as they are."""
+        index = frame.index
+        if index is None:
+            index = source.store.frames_before(frame.generation) - 1
+        elif frame.event == "step" and frame.generation % source.stride:
+            index -= 1  # It was stored only for being the last.
+        for block in source.stored_blocks(0, index + 1):
+            if stop():
+                raise KeyboardInterrupt
+            writer.copy(block)
+        recorder = cls(writer, source[index].world, lambda: False)
+        recorder.step(frame.generation - recorder.generation)
+        if not np.array_equal(recorder._board, frame.world.rows):
+            raise missed_arrival(source.store, index + 1)
+        recorder._stop = stop
+        return recorder
+
+    @property
+    def frames(self) -> int:
+        return self._writer.frames
+
+    @property
+    def world(self) -> World:
+        """The state that the run has reached."""
+        if self._world.generation != self.generation:
+            board = unpack_rows([self._previous], self._world.grid.width)[0]
+            self._world = replace(self._world, generation=self.generation - 1, board=board).step()
+        return self._world
+
+    def step(
+        self, steps: int = 1, progress: Progress = no_progress, runner: Runner = "auto"
+    ) -> None:
+        """Take `steps` Steps, or fewer if a signal asks to stop."""
+        steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
+        require_room(self._writer.frames + steps // self._writer.plan.stride)
+        stepper, end = self._world.stepper(runner).planned(steps), self.generation + steps
+        take = self._step_densely if self._writer.plan.stride == 1 else self._step_sparsely
+        while self.generation < end and not self._stop():
+            take(stepper, min(end - self.generation, stepper.steps_per_call))
+            progress(steps - (end - self.generation), steps)
+
+    def edit(self, world: World) -> None:
+        """Store `world`, which is `self.world` after painting or a change of rules or topology."""
+        same_run = (self._world.family, self._world.grid.shape, self.generation)
+        if (world.family, world.grid.shape, world.generation) != same_run:
+            raise InputError("an edit keeps the family, size and generation; begin a new replay")
+        self.store_last()
+        self._adopt(world)
+        self._store_board(EDIT)
+
+    def store_last(self) -> None:
+        """Store the current generation if the stride passed over it."""
+        if self._stored != self.generation:
+            self._store_steps(self._previous, [self.generation])
+
+    def _adopt(self, world: World) -> None:
+        self._world, self._config = world, self._writer.configure(world.settings, world.matching)
+        self._board = self._previous = world.rows
+        self.generation = self._stored = world.generation
+
+    def _store_board(self, event: int) -> None:
+        family, values = self._world.family, {OCCUPANCY: self._world.board[np.newaxis]}
+        self._writer.add(
+            1, partial(given_block, family, self._config, self.generation, event, values)
+        )
+
+    def _store_steps(self, previous: Rows, generations: range | list[int]) -> None:
+        make = partial(
+            stepped_block, self._world.family, self._config, previous, np.array(generations)
+        )
+        self._writer.add(len(previous), make)
+        self._stored = generations[-1]
+
+    def _step_densely(self, stepper: Stepper, most: int) -> None:
+        steps, first = min(most, self._writer.room), self.generation + 1
+        boards = stepper.boards(self._board, self.generation, steps)
+        previous = np.concatenate([self._board, boards[:-1]])
+        self._store_steps(previous, range(first, first + steps))
+        self._previous, self._board = previous[-1:], boards[-1:]
+        self.generation += steps
+
+    def _step_sparsely(self, stepper: Stepper, most: int) -> None:
+        stride, end = self._writer.plan.stride, self.generation + most
+        due: dict[int, Rows] = {}
+        while self.generation < end and len(due) < self._writer.room:
+            target = min(end, (self.generation // stride + 1) * stride)
+            self._previous = stepper.advance(
+                self._board, self.generation, target - 1 - self.generation
+            )
+            self._board, self.generation = stepper.advance(self._previous, target - 1, 1), target
+            if target % stride == 0:
+                due[target] = self._previous
+        if due:
+            self._store_steps(np.concatenate(list(due.values())), list(due))

@@ -1,0 +1,55 @@
+"""Appends to the datasets of a new HDF5 file, one deflated chunk at a time."""
+
+from typing import Any
+
+import h5py
+import numpy as np
+from isal import isal_zlib
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+_LEVEL = 1
+
+
+def deflate(data: NDArray[Any]) -> bytes:
+    return isal_zlib.compress(data.data, _LEVEL)
+
+
+class Sink:
+    """A dataset that grows along its first axis."""
+
+    def __init__(
+        self, file: h5py.File, name: str, dtype: DTypeLike, chunk: tuple[int, ...], bits: int = 0
+    ) -> None:
+        """With `bits`, it is uint8 of that precision behind the N-bit filter."""
+        self._chunk, self._dtype = chunk, np.dtype(dtype)
+        self._tail: NDArray[Any] | None = None
+        self.length = 0
+        plan = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+        plan.set_chunk(chunk)
+        plan.set_obj_track_times(False)
+        stored_type = h5py.h5t.py_create(self._dtype, logical=True).copy()
+        if bits:
+            stored_type.set_precision(bits)
+            plan.set_filter(h5py.h5z.FILTER_NBIT, h5py.h5z.FLAG_OPTIONAL)
+        plan.set_deflate(_LEVEL)
+        space = h5py.h5s.create_simple((0, *chunk[1:]), (h5py.h5s.UNLIMITED, *chunk[1:]))
+        self._stored = h5py.h5d.create(file.id, name.encode(), stored_type, space, plan)
+
+    def append_chunk(self, deflated: bytes | NDArray[np.uint8], rows: int) -> None:
+        """Add a chunk that holds `rows` rows; only the last may be short."""
+        self._write(self.length, deflated, rows)
+
+    def append(self, values: ArrayLike) -> None:
+        rows, size = np.asarray(values, self._dtype), self._chunk[0]
+        while len(rows):
+            filled = self.length % size
+            if self._tail is None or not filled:
+                self._tail = np.zeros(self._chunk, self._dtype)
+            added, rows = rows[: size - filled], rows[size - filled :]
+            self._tail[filled : filled + len(added)] = added
+            self._write(self.length - filled, deflate(self._tail), len(added))
+
+    def _write(self, first: int, deflated: bytes | NDArray[np.uint8], new_rows: int) -> None:
+        self.length += new_rows
+        self._stored.set_extent((self.length, *self._chunk[1:]))
+        self._stored.write_direct_chunk((first, *(0 for _ in self._chunk[1:])), deflated)
