@@ -1,0 +1,54 @@
+"""Which color each cell gets. Pictures and the viewer share it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..kernels import AnyFamily, Cells, Outcome, World
+
+ALIVE = Outcome("alive", "#c8d2dc", alive=True)  # A gray, so that no one takes it for a birth.
+UNKNOWN = Outcome("unknown", "#ff00ff", alive=False)
+
+
+@dataclass(frozen=True)
+class Palette:
+    family: AnyFamily
+    color: bool = True
+    """False for binary occupancy."""
+    deaths: bool = False
+    """Whether the family's optional outcomes are drawn."""
+
+    @cached_property
+    def swatches(self) -> tuple[Outcome, ...]:
+        """What each code stands for: the family's outcomes, then `UNKNOWN`, then `ALIVE`."""
+        return (*self.family.outcomes, UNKNOWN, ALIVE)
+
+    @cached_property
+    def colors(self) -> tuple[str, ...]:
+        """`#rrggbb` by code. An outcome that is not drawn has the color of an empty cell."""
+        empty = self.swatches[0]
+        return tuple(
+            (empty if swatch.optional and not self.deaths else swatch).color
+            for swatch in self.swatches
+        )
+
+    def shows_outcomes(self, world: World) -> bool:
+        return self.color and world.evidence is not None
+
+    def codes(self, world: World) -> Cells:
+        """Each cell's index into `swatches` and `colors`, `[y, x]`."""
+        if self.shows_outcomes(world):
+            return outcome_codes(world)
+        return world.board * np.uint8(self.swatches.index(ALIVE))
+
+
+def outcome_codes(world: World) -> Cells:
+    """The last Step's outcomes. An imported value that the family lacks becomes `UNKNOWN`."""
+    assert world.evidence is not None
+    return np.minimum(world.evidence["outcome"], np.uint8(len(world.family.outcomes)))
+
+
+def rgb(color: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(color.removeprefix("#"))
+    return red, green, blue
