@@ -82,7 +82,7 @@ def load_scenario(
         open_plane=for_the_plane and not plan.density,
         files=(
             path,
-            *(path.parent / entry.source for entry in written.patterns if entry.cells is None),
+            *(path.parent / entry.source for entry in written.patterns if entry.source),
             *([Path(pattern)] if isinstance(pattern, str | Path) else []),
         ),
     )

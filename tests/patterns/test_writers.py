@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifereplay.kernels import Grid, World
+from lifereplay.replay.exporting import pattern_of
 from lifereplay.replay.patterns import Pattern, format_cells, format_rle, parse_pattern
-from lifereplay.replay.patterns.golly import centered
 from lifereplay.replay.scenario import load_scenario
 
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
@@ -26,8 +26,7 @@ worlds = st.builds(
 
 
 def as_rle(world: World) -> bytes:
-    position = centered(world.grid.width, world.grid.height)
-    return format_rle(Pattern(world.board, "world", world.rules.rule, world.grid, position))
+    return format_rle(pattern_of(world), generation=world.generation)
 
 
 def opened(data: bytes, **options) -> World:
