@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from . import catalog, demo, export, info, record, step, verify
+from . import catalog, demo, export, info, record, render, step, verify
 
 app = typer.Typer(
     help="Record, verify, compare and explain runs of Mutual Aid, Switchboard and Life.",
@@ -22,6 +22,7 @@ app.command("record")(record.record)
 app.command("step")(step.step)
 app.command("info")(info.info)
 app.command("verify")(verify.verify)
+app.command("render")(render.render)
 app.command("export")(export.export)
 app.command("list")(catalog.catalog)
 

@@ -5,6 +5,7 @@ from typer import Argument
 
 from . import options
 from .record import show_recorded
+from .render import show_rendered
 from .terminal import show
 
 _FAMILIES = ("mutual-aid", "switchboard")
@@ -16,8 +17,8 @@ def demo(
     ),
     force: options.Force = False,
 ) -> None:
-    """Record both automata and verify them."""
-    from .. import replay
+    """Record both automata, verify them and draw a GIF of each."""
+    from .. import render, replay
 
     for family in _FAMILIES:
         path = folder / f"{family}.h5"
@@ -28,4 +29,5 @@ def demo(
         if not verification.ok:
             raise replay.DamagedReplay(path, verification.problems[0])
         show(f"{path}: verified, all {verification.frames} frames checked by re-simulation")
+        show_rendered(render.render(path, path.with_suffix(".gif")))
     show("", f"The files are in {folder.resolve()}")

@@ -1,0 +1,164 @@
+"""Turns a frame into a scene, from its family's declaration alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..kernels import Cell, Counter, Outcome, Settings, World
+from ..kernels.grid import Mask
+from ..kernels.rules import setting_text
+from ..replay import Frame, Replay
+from .marks import MAX_RINGS, Rings, rings_if_rare
+from .palette import ALIVE, UNKNOWN, Palette, outcome_codes
+from .projection import Projection
+from .scene import Entry, Panel, Scene, Symbol, plural
+from .theme import MARKER
+
+_LOST, _GAINED = "#b04ad0", "#2f95ff"
+
+
+@dataclass(frozen=True)
+class Narrator:
+    palette: Palette
+    projection: Projection
+    run: Replay | None = None
+    """Where the frames come from; without it, an edit is named but not described."""
+    cell: Cell | None = None
+    stages: bool = False
+
+    def scene(self, frame: Frame) -> Scene:
+        world, panel = frame.world, self.panel(frame.world)
+        note, rings = self._edit(frame) if frame.event == "edit" else ("", self._rare(world))
+        earlier = list(self._earlier_panels(world)) if self.stages else []
+        rules = world.rules.as_dict()
+        return Scene(
+            grid=world.grid,
+            generation=world.generation,
+            panels=[*earlier, panel._replace(rings=rings if self.palette.color else ())],
+            title=world.family.title,
+            subtitles=[*board_lines(world.settings, self.projection), _opening(world.settings)],
+            settings_heading="Rules",
+            settings=[(name, setting_text(value) or "none") for name, value in rules.items()],
+            legend_heading="This Step",
+            legend=[*self._outcome_entries(world), *self._event_entries(world, earlier)],
+            population=f"population {world.population:,}",
+            note=note + self._key(world),
+            alert=frame.event == "edit",
+            explanation=None if self.cell is None else world.explain(self.cell),
+        )
+
+    def panel(self, world: World) -> Panel:
+        return Panel("After", self.palette.codes(world), self.palette.colors, self._precedence)
+
+    @cached_property
+    def _departures(self) -> list[Counter]:
+        return [counter for counter in self.palette.family.counters if counter.departure]
+
+    @cached_property
+    def _precedence(self) -> list[int]:
+        """Rare events outrank life, and life outranks what is left of the dead."""
+        rare = {v for each in self._departures if each.array == "outcome" for v in each.values}
+        swatches, colors = self.palette.swatches, self.palette.colors
+
+        def rank(code: int) -> tuple[bool, bool, bool, bool]:
+            swatch = swatches[code]
+            return colors[code] != colors[0], swatch == UNKNOWN, code in rare, swatch.alive
+
+        return sorted(range(len(swatches)), key=lambda code: (*rank(code), code))
+
+    def _rare(self, world: World) -> list[Rings]:
+        """Each outcome is judged alone, so that a common one does not hide a rare one."""
+        if world.evidence is None or not self.palette.color:
+            return []
+        colors, evidence = self.palette.colors, world.evidence
+        return [
+            rings_if_rare(
+                colors[value] if counter.array == "outcome" else MARKER,
+                evidence[counter.array] == value,
+            )
+            for counter in self._departures
+            for value in counter.values
+        ]
+
+    def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
+        """What the edits of this generation have changed so far."""
+        if self.run is None:
+            return "Edited. ", []
+        before = self.run[self.run.store.frames_before(frame.generation)].world
+        painted: Mask = before.board != frame.occupancy
+        count = int(np.count_nonzero(painted))
+        changes = [f"{count:,} {plural('cell', count)} painted"] if count else []
+        old, new = before.settings.dynamics(), frame.settings.dynamics()
+        changes += [f"{name} {old[name]} → {new[name]}" for name in new if old[name] != new[name]]
+        return f"Edited: {', '.join(changes) or 'no change'}. ", [rings_if_rare(MARKER, painted)]
+
+    def _key(self, world: World) -> str:
+        if world.evidence is None:
+            return f"No evidence: {world.no_evidence}. Live cells are gray."
+        if not self.palette.color:
+            return "Color is off. Live cells are gray."
+        if self._departures:
+            return f"Rings mark an event that is in {MAX_RINGS} cells or fewer."
+        return ""
+
+    def _earlier_panels(self, world: World) -> Iterator[Panel]:
+        """The boards that the Step passed through, each colored by how it left the one before."""
+        empty = self.palette.colors[0]
+        changed = (_LOST, _GAINED) if self.palette.color else (empty, ALIVE.color)
+        colors, before = (empty, *changed, ALIVE.color), None
+        for label, array in world.family.stages:
+            if world.evidence is None:
+                label, codes = f"{label}: no evidence", np.zeros_like(world.board)
+            else:
+                board = world.evidence[array]
+                codes, before = (board if before is None else before) + 2 * board, board
+            yield Panel(label.capitalize(), codes, colors, (0, 1, 3, 2))
+
+    def _outcome_entries(self, world: World) -> Iterator[Entry]:
+        outcomes = world.family.outcomes
+        if self.run and self.run.origin == "imported":
+            outcomes += (UNKNOWN,)
+        codes = None if world.evidence is None else outcome_codes(world)
+        for code, outcome in enumerate(outcomes):
+            count = None if codes is None else int(np.count_nonzero(codes == code))
+            yield self._outcome_entry(outcome, count)
+
+    def _outcome_entry(self, outcome: Outcome, count: int | None) -> Entry:
+        if not self.palette.color:
+            return Entry(None, count, outcome.label)
+        if outcome.optional and not self.palette.deaths:
+            return Entry(None, count, f"{outcome.label} (not drawn)")
+        return Entry(Symbol("cell", outcome.color), count, outcome.label)
+
+    def _event_entries(self, world: World, earlier: list[Panel]) -> Iterator[Entry]:
+        evidence, color = world.evidence, self.palette.color
+        for counter in world.family.counters:
+            count = None if evidence is None else counter.count(evidence)
+            symbol = Symbol("ring", MARKER) if counter.departure and color else None
+            yield Entry(symbol, count, plural(counter.singular, count))
+        for panel, (label, _) in zip(earlier[1:], world.family.stages[1:], strict=False):
+            for code, verb in ((2, "gained"), (1, "lost")):
+                count = None if evidence is None else int(np.count_nonzero(panel.codes == code))
+                symbol = Symbol("cell", panel.colors[code]) if color else None
+                yield Entry(symbol, count, f"{verb} when {label}")
+
+
+def board_lines(settings: Settings, projection: Projection) -> Iterator[str]:
+    grid = settings.grid
+    yield f"{grid.width} × {grid.height} {grid.topology}"
+    yield from projection_lines(projection, grid.shape)
+
+
+def projection_lines(projection: Projection, shape: tuple[int, ...]) -> Iterator[str]:
+    x, y, width, height = projection.crop
+    if (height, width) != shape:
+        yield f"showing {width} × {height} from {x},{y}"
+    if projection.shrink > 1:
+        yield f"{projection.shrink} × {projection.shrink} cells per pixel"
+
+
+def _opening(settings: Settings) -> str:
+    drawn = {"seed": settings.seed, "density": settings.density}
+    return ", ".join([settings.opening, *(f"{k} {v}" for k, v in drawn.items() if v is not None)])

@@ -1,0 +1,89 @@
+"""Pictures and animations of one run."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..kernels import AnyFamily, Cell, InputError
+from ..replay import Frame, Progress, Replay
+from ..replay.control import no_progress
+from .destination import DEFAULT_FPS, Destination, Rendered, png_bytes
+from .figure import annotated_pictures, bare_pictures
+from .narration import Narrator
+from .palette import Palette
+from .projection import Crop, Projection
+from .selection import Run, frames_at, opened, strided
+from .theme import MUTED
+from .timeline import History
+
+
+def render(
+    run: Run,
+    output: str | Path,
+    *,
+    at: int | None = None,
+    frame: int | None = None,
+    first: int | None = None,
+    last: int | None = None,
+    stride: int = 1,
+    fps: float = DEFAULT_FPS,
+    loop: bool = True,
+    scale: float | None = None,
+    crop: Crop | None = None,
+    cell: Cell | None = None,
+    color: bool = True,
+    deaths: bool = False,
+    stages: bool = False,
+    bare: bool = False,
+    progress: Progress = no_progress,
+) -> Rendered:
+    """Draw `run` in the format that `output`'s extension names.
+
+    A `.png` shows generation `at` or the stored `frame`, by default the last. A `.gif`, an `.mp4`
+    or a folder shows each `stride`-th generation from `first` to `last`, by default all.
+    """
+    destination = Destination.of(output, fps, loop)
+    has_range, has_one = (first, last, stride) != (None, None, 1), (at, frame) != (None, None)
+    _check_choice(destination, has_range, has_one)
+    with opened(run) as replay:
+        panels = _panel_count(replay.family, stages, bare, cell)
+        projection = Projection.of(replay.store.grid, crop, scale, panels)
+        cell = None if cell is None else replay.store.grid.require(cell)
+        narrator = Narrator(Palette(replay.family, color, deaths), projection, replay, cell, stages)
+        frames: Iterable[Frame]
+        if has_one or destination.is_still:
+            chosen = replay.select(at, frame)
+            frames, generations = [chosen], strided(chosen.generation, chosen.generation, 1)
+        else:
+            generations = strided(*replay.span(first, last), stride)
+            frames = frames_at(replay, generations)
+        if bare:
+            pictures = bare_pictures((narrator.panel(each.world) for each in frames), projection)
+        else:
+            history = History({MUTED: replay}, *replay.span(first, last))
+            pictures = annotated_pictures(map(narrator.scene, frames), projection, history)
+        return destination.write(pictures, generations, [replay.path], progress)
+
+
+def notebook_png(subject: Replay | Frame) -> bytes:
+    """A frame, or a replay's last frame over its timeline."""
+    run, frame = (subject, subject[-1]) if isinstance(subject, Replay) else (None, subject)
+    projection = Projection.of(frame.settings.grid, None, None, 1)
+    scene = Narrator(Palette(frame.family), projection, run).scene(frame)
+    history = None if run is None else History({MUTED: run}, *run.span())
+    return png_bytes(next(annotated_pictures([scene], projection, history)))
+
+
+def _check_choice(destination: Destination, has_range: bool, has_one: bool) -> None:
+    if has_range and has_one:
+        raise InputError("one frame and a range were both given; give one of them")
+    if has_range and destination.is_still:
+        raise InputError(".png holds one generation; use --at, or a .gif or a folder for a range")
+
+
+def _panel_count(family: AnyFamily, stages: bool, bare: bool, cell: Cell | None) -> int:
+    if bare and (stages or cell is not None):
+        other = "--stages" if stages else "--cell"
+        raise InputError(f"--bare is the board alone, so it cannot show {other}; drop one of them")
+    if stages and not family.stages:
+        raise InputError(f"a Step of {family.title} has only one stage; drop --stages")
+    return 1 + len(family.stages) * stages

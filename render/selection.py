@@ -1,0 +1,31 @@
+"""Which frames of a run are drawn."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
+from pathlib import Path
+from typing import TypeAlias
+
+from ..kernels.world import require_count
+from ..replay import Frame, Replay
+from ..replay.reader import open_replay
+from ..replay.schema import frames_per_chunk
+
+Run: TypeAlias = str | Path | Replay
+
+
+def opened(run: Run) -> AbstractContextManager[Replay]:
+    """A replay that the caller opened stays open."""
+    return nullcontext(run) if isinstance(run, Replay) else open_replay(run)
+
+
+def strided(first: int, last: int, stride: int) -> range:
+    return range(first, last + 1, require_count(stride, "stride", minimum=1))
+
+
+def frames_at(run: Replay, generations: range) -> Iterator[Frame]:
+    """The last frame of each generation."""
+    if generations.step > max(frames_per_chunk(run.store.grid), run.stride):
+        return map(run.at, generations)  # Seeking skips whole chunks.
+    frames = run.frames(generations[0], generations[-1], edits=False)
+    return islice(frames, 0, None, generations.step)
