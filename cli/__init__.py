@@ -7,7 +7,22 @@ from collections.abc import Sequence
 
 import typer
 
-from . import catalog, demo, export, info, record, render, step, verify
+from . import (
+    catalog,
+    demo,
+    diff,
+    explain,
+    export,
+    importing,
+    info,
+    record,
+    recover,
+    render,
+    step,
+    survey,
+    verify,
+    view,
+)
 
 app = typer.Typer(
     help="Record, verify, compare and explain runs of Mutual Aid, Switchboard and Life.",
@@ -22,8 +37,14 @@ app.command("record")(record.record)
 app.command("step")(step.step)
 app.command("info")(info.info)
 app.command("verify")(verify.verify)
+app.command("diff")(diff.diff)
+app.command("explain")(explain.explain)
 app.command("render")(render.render)
+app.command("view")(view.view)
+app.command("survey")(survey.survey)
 app.command("export")(export.export)
+app.command("import")(importing.import_run)
+app.command("recover")(recover.recover)
 app.command("list")(catalog.catalog)
 
 

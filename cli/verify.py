@@ -1,11 +1,62 @@
+from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from .terminal import show
+from typer import Argument, Exit, Option
+
+from . import options
+from .failures import FAILED, TROUBLE
+from .terminal import progress_bar, show, show_json, tell
+
+if TYPE_CHECKING:
+    from ..replay import Check
 
 
-def verify(paths: list[Path]) -> None:
-    """Check replays."""
+def verify(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Replays, or folders of them.")],
+    against: Annotated[
+        Path | None, Option("--against", metavar="GOLDEN.h5", help="Also require this very run.")
+    ] = None,
+    seeds: Annotated[
+        Path | None,
+        Option("--seeds", metavar="DIR", help="Run each scenario afresh against its golden."),
+    ] = None,
+    update: Annotated[
+        bool, Option("--update", help="With --seeds: rewrite the goldens that changed.")
+    ] = False,
+    as_json: options.Json = False,
+    junit: Annotated[
+        Path | None, Option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
+    ] = None,
+) -> None:
+    """Check replays by re-simulating every Step."""
     from .. import replay
 
-    for path in paths:
-        show(replay.verify(path))
+    with progress_bar("Verifying") as progress:
+        checks = replay.verify_all(
+            paths, against=against, seeds=seeds, update=update, progress=progress
+        )
+    ok = all(check.ok for check in checks)
+    if as_json:
+        show_json({"ok": ok, "checks": checks})
+    else:
+        _show(checks)
+    if junit:
+        scenarios = seeds.rglob("*") if seeds else []
+        replay.write_junit(checks, junit, inputs=[*scenarios, *([against] if against else [])])
+    if not ok:
+        raise Exit(TROUBLE if any(check.status == "error" for check in checks) else FAILED)
+
+
+def _show(checks: list["Check"]) -> None:
+    for check in checks:
+        if check.status == "error":
+            tell(f"error: {check.summary}")
+            continue
+        status = check.status if check.ok else check.status.upper()
+        show(f"{status:7} {check.path}: {check.summary}")
+        if details := check.details():
+            show(*(f"      {line}".rstrip() for line in details))
+    if len(checks) > 1:
+        tally = Counter(check.status for check in checks)
+        show("", f"{len(checks)} replays: " + ", ".join(f"{n} {s}" for s, n in tally.items()))

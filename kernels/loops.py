@@ -24,7 +24,7 @@ _loop: Callable[[Callable[..., None]], Callable[..., None]] = register_jitable(_
 def compile_kernel(name: str, source: str) -> Callable[..., None]:
     namespace = dict(globals())
     exec(compile(source, __file__, "exec"), namespace)
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
     kernel: Callable[..., None]
     try:
         kernel = numba.njit(_SIGNATURE, cache=True, **options)(namespace[name])
@@ -40,7 +40,7 @@ def _trailing_zeros(context: Any, word: Any) -> Any:
     return word(word), generate
 
 
-lowest_bit = intrinsic(_trailing_zeros)
+lowest_bit: Any = intrinsic(_trailing_zeros)
 
 
 @_loop

@@ -121,7 +121,7 @@ class NumpyMachine(Machine):
         self._call(rows[:, height + 1].__setitem__, ..., rows[:, 1])
 
     def _tick(self, interval: int, plane: Words) -> None:
-        due = ALL_BITS * ((self._generation + 1) % interval == 0)
+        due = np.asarray(ALL_BITS * ((self._generation + 1) % interval == 0))
         if due.ndim:
             plane[:, : len(due)] = due[:, np.newaxis]
         else:

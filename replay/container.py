@@ -6,7 +6,7 @@ plugin runs, no other file is opened, and nothing larger than a declared chunk i
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -25,7 +25,7 @@ MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
 _MAX_ATTRIBUTE_BYTES = 1024
 _NBIT, _DEFLATE = h5py.h5z.FILTER_NBIT, h5py.h5z.FILTER_DEFLATE
 # h5py maps HDF5's error codes onto all of these.
-_DECODING_ERRORS = (OSError, KeyError, ValueError, TypeError, RuntimeError, igzip_lib.IsalError)
+_HDF5_ERRORS = (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError)
 
 
 class Container:
@@ -37,7 +37,7 @@ class Container:
             raise UnreadableReplay(f"{path} {reason}; give the path of a replay")
         try:
             self._file = h5py.File(path, "r", locking=False, rdcc_nbytes=0, swmr=unfinished)
-        except _DECODING_ERRORS as error:
+        except _HDF5_ERRORS as error:
             raise self._unopened(error) from error
 
     def close(self) -> None:
@@ -54,7 +54,7 @@ class Container:
             yield
         except LifeReplayError:
             raise
-        except _DECODING_ERRORS as error:
+        except _HDF5_ERRORS as error:
             if not self._file:
                 raise UnreadableReplay(f"{self.path} is closed; read it while open") from None
             raise self.unreadable(f"{what} is damaged ({error})") from error
@@ -99,7 +99,7 @@ class Container:
             )
         if "already open for write" in str(error):
             return UnreadableReplay(
-                f"{self.path} was not finished; if its writer has died, run lifereplay recover on it"
+                f"{self.path} is unfinished; if its writer has died, run lifereplay recover on it"
             )
         return self.unreadable(f"it is damaged or cut short ({error})")
 
@@ -193,10 +193,10 @@ class Dataset:
 
     def _inflated(self, *corner: int) -> NDArray[np.uint8]:
         size, inflater = self._chunk_bytes(), igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB)
-        with self._container.decoding(f"the chunk of /{self.name} at row {corner[0]}"):
+        data = b""
+        with suppress(igzip_lib.IsalError):
             data = inflater.decompress(self.deflated(*corner).data, size + 1)
-            if len(data) != size or not inflater.eof:
-                raise ValueError("wrong length")
+        self._require(len(data) == size and inflater.eof, f"is damaged at row {corner[0]}")
         return np.frombuffer(data, np.uint8)
 
     def _require(self, condition: bool, otherwise: str) -> None:

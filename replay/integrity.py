@@ -38,8 +38,16 @@ def file_problems(store: Store) -> list[Problem]:
 
 def block_problems(store: Store, block: Block) -> list[Problem]:
     """The first problem of each kind in a stored block."""
-    checks = (_order_problems, _matching_problems, _content_problems, _digest_problems)
-    return [problem for check in checks for problem in check(store, block)]
+    return structure_problems(store, block) + content_problems(store, block)
+
+
+def structure_problems(store: Store, block: Block) -> list[Problem]:
+    """Those after which no Step can be taken and no two runs aligned."""
+    return [*_order_problems(store, block), *_matching_problems(block)]
+
+
+def content_problems(store: Store, block: Block) -> list[Problem]:
+    return [*_array_problems(store, block), *_digest_problems(store, block)]
 
 
 def checked(store: Store, block: Block) -> Block:
@@ -106,13 +114,13 @@ def _order_problems(store: Store, block: Block) -> Iterator[Problem]:
             yield problem_at(block, at, message.format(previous=previous[at], due=due[at]))
 
 
-def _matching_problems(store: Store, block: Block) -> Iterator[Problem]:
+def _matching_problems(block: Block) -> Iterator[Problem]:
     if (matching := block.config.matching) and matching.flaw:
         cell, reason = matching.flaw
         yield problem_at(block, 0, f"the matching is not perfect: {reason}", "matching", cell)
 
 
-def _content_problems(store: Store, block: Block) -> Iterator[Problem]:
+def _array_problems(store: Store, block: Block) -> Iterator[Problem]:
     counted, stored = populations(block.arrays[OCCUPANCY]), block.entries["population"]
     for at in first_true(counted != stored):
         message = f"occupancy has {counted[at]} live cells but population says {stored[at]}"

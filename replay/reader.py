@@ -120,8 +120,7 @@ class Replay:
     def blocks(self, first: int | None = None, last: int | None = None) -> Iterator[Block]:
         """What `frames` gives, still packed, for work on many frames at once."""
         first, last = self.span(first, last)
-        stop = max(self.store.frames_through(last), self.store.frames_before(last) + 1)
-        stored = self.stored_blocks(self.store.frames_before(first), stop)
+        stored = self.stored_blocks(*self.store.frames_covering(first, last))
         return with_gaps_filled(self.store, stored, first, last)
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:

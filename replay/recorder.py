@@ -21,6 +21,11 @@ from .writer import Writer, require_room
 class Recorder:
     """Get one from `recording` or `branching`."""
 
+    generation: int
+    _world: World
+    _previous: Rows
+    """The board one Step back, from which the current frame's evidence is made."""
+
     def __init__(self, writer: Writer, world: World, stop: Callable[[], bool]) -> None:
         self._writer, self._stop = writer, stop
         self._adopt(world)

@@ -88,6 +88,10 @@ def load_scenario(
     )
 
 
+def family_of(source: str | Path) -> AnyFamily:
+    return _find(source)[1].family
+
+
 def _given(**options: object) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 

@@ -82,6 +82,11 @@ class Store:
     def frames_through(self, generation: int) -> int:
         return bisect_right(range(self.frames), generation, key=self.generation)
 
+    def frames_covering(self, first: int, last: int) -> tuple[int, int]:
+        """The range of frames that holds these generations or ends their gaps."""
+        stop = max(self.frames_through(last), self.frames_before(last) + 1)
+        return self.frames_before(first), min(stop, self.frames)
+
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         """Frames `start` to `stop`, cut at chunks and configs. Arrays are read on first use."""
         stop, step = self.frames if stop is None else stop, frames_per_chunk(self.grid)

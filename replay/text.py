@@ -1,6 +1,19 @@
-"""Keeps text that came from a file from acting as anything else."""
+"""Plain text for people to read."""
+
+from collections.abc import Iterable
 
 
 def printable(text: object) -> str:
     """One line with control characters spelled out, safe for a terminal or XML."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+
+
+def aligned(rows: Iterable[Iterable[object]], indent: str = "") -> list[str]:
+    """Rows as lines of left-aligned columns."""
+    table = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in table]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -183,7 +183,7 @@ class Writer:
         self._file.flush()
         self._digests.append(digests)
         self._file.flush()
-        self._run_digest.update(digests)
+        self._run_digest.update(digests.data)
         self.committed = self._digests.length
 
 
