@@ -1,0 +1,126 @@
+"""The routes between the page and a session."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.background import BackgroundTask
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from ...kernels import InputError, LifeReplayError
+from ...replay.text import printable
+from . import messages
+from .catalog import catalog
+from .downloads import Downloads
+from .guard import OwnPageOnly, TooLarge, limited_body
+from .history import History
+from .session import Session
+from .workbench import UnsavedEdits
+
+_STATIC = Path(__file__).with_name("static")
+# Stated here because some systems' own tables call JavaScript plain text, which modules refuse.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_STATUS = {UnsavedEdits: 409, TooLarge: 413}
+
+_T = TypeVar("_T")
+
+
+def create_app(session: Session, downloads: Downloads, worker: Executor) -> ASGIApp:
+    """`worker` has one thread, and only that thread touches the session."""
+    api = _Api(session, downloads, worker)
+    routes = [
+        _file_route("/", _STATIC / "index.html"),
+        *(_file_route(f"/{f.name}", f) for f in _STATIC.iterdir() if f.suffix in _MEDIA_TYPES),
+        Route("/api/catalog", api.catalog),
+        Route("/api/act", api.act, methods=["POST"]),
+        Route("/api/chart", api.chart, methods=["POST"]),
+        Route("/api/download", api.prepare, methods=["POST"]),
+        Route("/api/download/{ticket}", api.download),
+    ]
+    expected = (LifeReplayError, MemoryError, OSError, ClientDisconnect)
+    return OwnPageOnly(
+        Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, _refusal))
+    )
+
+
+class _Api:
+    def __init__(self, session: Session, downloads: Downloads, worker: Executor) -> None:
+        self._session, self._downloads, self._worker = session, downloads, worker
+
+    def catalog(self, request: Request) -> Response:
+        return _json(catalog())
+
+    async def act(self, request: Request) -> Response:
+        wish = await _decoded(request, messages.Request)
+        answer = await self._in_turn(lambda: self._answer(wish))
+        return Response(answer, media_type="application/octet-stream")
+
+    async def chart(self, request: Request) -> Response:
+        return _json(await self._in_turn(self._session.chart))
+
+    async def prepare(self, request: Request) -> Response:
+        wish = await _decoded(request, messages.Download)
+        history, position = await self._in_turn(self._snapshot)
+        ticket, prepared = await run_in_threadpool(self._downloads.prepare, history, position, wish)
+        return _json({"url": f"api/download/{ticket}", "note": prepared.note})
+
+    def download(self, request: Request) -> Response:
+        ticket = request.path_params["ticket"]
+        if not (prepared := self._downloads.find(ticket)):
+            return _json({"error": "this download has been fetched; ask for it again"}, 404)
+        delivered = BackgroundTask(self._downloads.delivered, ticket)
+        return FileResponse(prepared.path, filename=prepared.path.name, background=delivered)
+
+    async def _in_turn(self, work: Callable[[], _T]) -> _T:
+        return await asyncio.wrap_future(self._worker.submit(work))
+
+    def _answer(self, wish: messages.Request) -> bytes:
+        """The length of the JSON in four bytes, the JSON, then each pane's color codes."""
+        effect, sending = self._session.act(wish), self._downloads.sending
+        state, pictures = self._session.state(wish.sight)
+        panes = [picture.description for picture in pictures]
+        text = msgspec.json.encode(state | {"panes": panes, "effect": effect, "sending": sending})
+        codes = (picture.codes.tobytes() for picture in pictures)
+        return b"".join([len(text).to_bytes(4), text, *codes])
+
+    def _snapshot(self) -> tuple[History, int]:
+        if len(self._session.tapes) > 1:
+            raise InputError("a comparison has no download; use lifereplay diff --render")
+        return self._session.tapes[0].history.snapshot(), self._session.position
+
+
+async def _decoded(request: Request, kind: type[_T]) -> _T:
+    body = await limited_body(request)
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"the request is invalid ({error}); reload the page") from None
+
+
+def _file_route(url: str, path: Path) -> Route:
+    async def serve(request: Request) -> Response:
+        return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
+
+    return Route(url, serve)
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    message = "out of memory; use a smaller board" if isinstance(error, MemoryError) else error
+    return _json({"error": printable(message)}, _STATUS.get(type(error), 400))

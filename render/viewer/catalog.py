@@ -1,0 +1,42 @@
+"""What the page builds its controls from."""
+
+from typing import Any
+
+import msgspec
+
+from ...kernels import FAMILIES, AnyFamily
+from ...kernels.grid import TOPOLOGIES
+from ...replay import bundled_scenarios
+from ...replay.patterns import BUILTIN_PATTERNS
+from .chart import departures
+
+PRESET_SIDES = (80, 120, 160)
+MAX_UPLOAD_BYTES = 16_000_000
+
+
+def catalog() -> dict[str, Any]:
+    return {
+        "families": {name: _declaration(family) for name, family in FAMILIES.items()},
+        "scenarios": [scenario._asdict() for scenario in bundled_scenarios()],
+        "patterns": list(BUILTIN_PATTERNS),
+        "sizes": PRESET_SIDES,
+        "topologies": TOPOLOGIES,
+        "maxUpload": MAX_UPLOAD_BYTES,
+    }
+
+
+def event_name(family: AnyFamily) -> str:
+    """Empty for a family that never departs from ordinary Life."""
+    return " or ".join(counter.singular for counter in departures(family))
+
+
+def _declaration(family: AnyFamily) -> dict[str, Any]:
+    schema = msgspec.json.schema(family.rules)
+    return {
+        "title": family.title,
+        "summary": family.summary,
+        "matched": family.matched,
+        "event": event_name(family),
+        "optional": [outcome.label for outcome in family.outcomes if outcome.optional],
+        "rules": schema["$defs"][schema["$ref"].rpartition("/")[2]]["properties"],
+    }

@@ -1,0 +1,131 @@
+"""Population and events along a run, in a fixed number of bins."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import AnyFamily, Counter, World
+from ...kernels.grid import read_only
+from ...kernels.layout import Layout, unpack_rows
+from .checkpoints import Moment
+from .history import History
+
+MAX_BINS = 1024
+# A slice is a few milliseconds of work, so that a seek never waits long behind one.
+_CELLS_PER_SLICE, _MAX_SLICE = 1 << 22, 256
+# Compiling holds up the page, so the job must be this many times the size that would repay it.
+_COMPILE_RELUCTANCE = 20
+
+
+class Tally(NamedTuple):
+    """Counts for consecutive positions."""
+
+    population: NDArray[np.int64]
+    events: NDArray[np.int64]
+    last: Moment
+    """Good only for stepping on from: it may lack its evidence."""
+
+
+def departures(family: AnyFamily) -> list[Counter]:
+    """The counters that the timeline shows as events."""
+    return [counter for counter in family.counters if counter.departure]
+
+
+def event_count(world: World) -> int:
+    evidence = world.evidence
+    return sum(c.count(evidence) for c in departures(world.family)) if evidence else 0
+
+
+def tally(history: History, start: Moment, last: int) -> Tally:
+    """Count from `start` toward position `last`, for one slice of work."""
+    position, world = start
+    most = min(last - position, _CELLS_PER_SLICE // world.grid.cells, _MAX_SLICE)
+    population, events = np.array([world.population]), np.array([event_count(world)])
+    if not (steps := history.plain_steps(position, most)):
+        return Tally(population, events, start)
+
+    stepper = world.stepper().planned((last - position) // _COMPILE_RELUCTANCE)
+    planes = stepper.history(world.rows, world.generation, steps)
+    counts = np.bitwise_count(planes).sum(axis=2, dtype=np.int64)
+    cells_each = np.array([counter.cells_each for counter in departures(world.family)], np.int64)
+    later_events = (counts[1:].T // cells_each).sum(axis=1)
+    board = read_only(unpack_rows([Layout(world.grid).read(planes[0, -1])], world.grid.width)[0])
+    reached = replace(world, generation=world.generation + steps, board=board, evidence=None)
+    return Tally(
+        np.append(population, counts[0]),
+        np.append(events, later_events),
+        Moment(position + steps, reached),
+    )
+
+
+class Chart:
+    """Filled from the left, a slice at a time. Bins double in width as the run grows."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._low, self._high, self._events = np.zeros((3, MAX_BINS), np.int64)
+        self._near: Moment | None = None
+        self.filled = 0
+        """How many positions are counted."""
+        self.bin_width = 1
+
+    @property
+    def complete(self) -> bool:
+        return self.filled > self._history.end
+
+    def bins(self) -> dict[str, list[int]]:
+        """Each bin's least and greatest population, and the most events in one of its Steps."""
+        columns = {"low": self._low, "high": self._high, "events": self._events}
+        return {name: column[: self._used].tolist() for name, column in columns.items()}
+
+    def extend(self) -> None:
+        if not self.complete:
+            start = self._history.moment(self.filled, self._near)
+            self._add(tally(self._history, start, self._history.end))
+
+    def notice(self, moment: Moment) -> None:
+        """Count a state that is at hand anyway, if it is the next one."""
+        if moment.position == self.filled:
+            self._add(tally(self._history, moment, moment.position))
+
+    def forget_from(self, position: int) -> None:
+        if position < self.bin_width * MAX_BINS // 8 and self.bin_width > 1:
+            self.filled, self.bin_width = 0, 1  # Too few of the wide bins would be left.
+        if position < self.filled:
+            self.filled = position - position % self.bin_width
+        if self._near and self._near.position >= self.filled:
+            self._near = None
+
+    def skip_quiet(self, position: int) -> int:
+        """The first position from this one on that is not known to be without events."""
+        first = position // self.bin_width
+        eventful = np.flatnonzero(self._events[first : self._used])
+        found = (first + int(eventful[0])) * self.bin_width if len(eventful) else self.filled
+        return max(position, found)
+
+    @property
+    def _used(self) -> int:
+        return -(-self.filled // self.bin_width)
+
+    def _add(self, counted: Tally) -> None:
+        while counted.last.position >= self.bin_width * MAX_BINS:
+            self._widen()
+        bins = np.arange(self.filled, counted.last.position + 1) // self.bin_width
+        self._blank_unused()
+        np.minimum.at(self._low, bins, counted.population)
+        np.maximum.at(self._high, bins, counted.population)
+        np.maximum.at(self._events, bins, counted.events)
+        self.filled, self._near = counted.last.position + 1, counted.last
+
+    def _blank_unused(self) -> None:
+        self._low[self._used :] = np.iinfo(np.int64).max
+        self._high[self._used :] = self._events[self._used :] = 0
+
+    def _widen(self) -> None:
+        self._blank_unused()
+        self._low[: MAX_BINS // 2] = self._low.reshape(-1, 2).min(axis=1)
+        for column in (self._high, self._events):
+            column[: MAX_BINS // 2] = column.reshape(-1, 2).max(axis=1)
+        self.bin_width *= 2

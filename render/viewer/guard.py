@@ -1,0 +1,65 @@
+"""Keeps other web sites away from the viewer, and bounds what a request may carry."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...kernels import InputError
+from .catalog import MAX_UPLOAD_BYTES
+
+# Any port, since an SSH tunnel may change it. A site that rebinds its DNS name still fails this.
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+# An upload travels as base64, inside a little JSON.
+_MAX_BODY_BYTES = MAX_UPLOAD_BYTES * 4 // 3 + 10_000
+
+
+class TooLarge(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"the viewer takes at most {MAX_UPLOAD_BYTES // 10**6} MB; "
+            "open a larger pattern with lifereplay view --pattern FILE"
+        )
+
+
+class OwnPageOnly:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        app = self._app
+        if foreign := _foreign_header(Headers(scope=scope)):
+            text = f"refused a foreign {foreign}; open the address that lifereplay view printed"
+            app = PlainTextResponse(text, 403)
+        await app(scope, receive, send_guarded)
+
+
+def _foreign_header(headers: Headers) -> str | None:
+    host = headers.get("host", "")
+    if not _LOOPBACK.fullmatch(host):
+        return "Host"
+    return None if headers.get("origin") in (None, f"http://{host}") else "Origin"
+
+
+async def limited_body(request: Request) -> bytearray:
+    if int(request.headers.get("content-length", 0)) > _MAX_BODY_BYTES:
+        raise TooLarge
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > _MAX_BODY_BYTES:
+            raise TooLarge
+    return body

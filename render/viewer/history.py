@@ -1,0 +1,97 @@
+"""A run as an opening or the start of a replay, then its edits. Steps are taken again on demand."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+
+from ...kernels import Cell, Settings, World
+from .checkpoints import Checkpoints, Moment
+from .recording import Recording
+from .ruler import Ruler
+
+# A long jump is taken in pieces, so that it leaves checkpoints behind.
+_STEPS_PER_PIECE = 256
+
+
+@dataclass(eq=False)
+class Edit:
+    settings: Settings
+    painted: Mapping[Cell, bool]
+    saved: bool = False
+
+    def applied_to(self, world: World) -> World:
+        return replace(world.paint(self.painted), settings=self.settings)
+
+
+class History:
+    def __init__(self, source: World | Recording) -> None:
+        self.recording = source if isinstance(source, Recording) else None
+        if isinstance(source, Recording):
+            self.ruler, self._root = source.ruler, source.frame(source.end).world
+        else:
+            self.ruler, self._root = Ruler(source.generation), source
+        self.given = self.recording.end if self.recording else 0
+        """The last position that comes from the source. `_root` is the world there."""
+        self.end = self.given
+        """The last position that the run has reached. Later ones can be looked at all the same."""
+        self.edits: dict[int, Edit] = {}
+        """Those made here, by position."""
+        self.checkpoints = Checkpoints()
+
+    def moment(self, position: int, near: Moment | None = None) -> Moment:
+        """The state at `position`. `near` is an earlier result that may be stepped on from."""
+        moment = self._latest_known(position, near)
+        while moment.position < position:
+            moment = self._advanced(moment, position)
+            self.checkpoints.offer(moment)
+        return moment
+
+    def plain_steps(self, position: int, most: int) -> int:
+        """How many positions after this one, up to `most`, follow from it by the rules alone."""
+        if self.recording and self.recording.replay.origin == "imported" and position < self.given:
+            return 0
+        return self.ruler.steps_from(position, most)
+
+    def edit(self, before: Moment, world: World, painted: Mapping[Cell, bool]) -> int:
+        """Drop all that follows `before`, add an edit and return its position.
+
+        Edits in a row make one, so that a stroke of the brush is one frame.
+        """
+        position = before.position
+        if earlier := self.edits.get(position):
+            position, painted = position - 1, {**earlier.painted, **painted}
+        elif position < self.given:
+            self.given, self._root = position, before.world
+        self.ruler, self.end = self.ruler.edited_at(position), position + 1
+        self.edits = {at: edit for at, edit in self.edits.items() if at <= position}
+        self.edits[self.end] = Edit(world.settings, painted)
+        self.checkpoints.forget_from(self.end)
+        return self.end
+
+    def unsaved_after(self, position: int) -> list[int]:
+        return [at for at, edit in self.edits.items() if at > position and not edit.saved]
+
+    def snapshot(self) -> "History":
+        """A copy that another thread can read while this one goes on."""
+        other = copy(self)
+        other.edits, other.checkpoints = dict(self.edits), Checkpoints()
+        return other
+
+    def _latest_known(self, position: int, near: Moment | None) -> Moment:
+        floor, recording = self.given, self.recording
+        if recording and position < self.given:
+            floor = recording.stored_position(position)
+        checkpoint = self.checkpoints.before(position)
+        if near and max(floor, checkpoint) <= near.position < position:
+            return near
+        base = recording.frame(floor).world if recording and floor < self.given else self._root
+        if checkpoint > floor:
+            return self.checkpoints.restore(checkpoint, like=base)
+        return Moment(floor, base)
+
+    def _advanced(self, moment: Moment, goal: int) -> Moment:
+        position, world = moment
+        if edit := self.edits.get(position + 1):
+            return Moment(position + 1, edit.applied_to(world))
+        steps = self.ruler.steps_from(position, min(goal - position, _STEPS_PER_PIECE))
+        return Moment(position + steps, world.step(steps))

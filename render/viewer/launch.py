@@ -1,0 +1,74 @@
+"""From what the user named to a running viewer."""
+
+import threading
+import webbrowser
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ... import replay
+from ...kernels import FAMILIES, InputError, World
+from ...replay import Scenario
+from ...replay.output import is_hdf5
+from ...replay.patterns.sources import is_file
+from ...replay.text import printable
+from .recording import Recording
+from .server import Viewer, listen
+from .session import Session
+from .side_by_side import SideBySide
+from .workbench import Workbench
+
+Source: TypeAlias = str | Path | Scenario | World
+
+
+def view(
+    source: Source | None = None,
+    other: str | Path | None = None,
+    *,
+    port: int = 0,
+    open_browser: bool = True,
+    **world_options: Any,
+) -> Viewer:
+    """Start a viewer in the background and return it.
+
+    `source` is a family, a bundled scenario, a TOML file, a world or a replay; `other` is a
+    second replay to compare it with. `world_options` are `load_scenario`'s: size, seed, density,
+    topology, pattern and rules.
+    """
+    source = next(iter(FAMILIES)) if source is None else source
+    options = {key: value for key, value in world_options.items() if value not in (None, {})}
+    with ExitStack() as resources:
+        listener = resources.enter_context(listen(port))
+        session = _session(source, other, options, resources)
+        viewer = Viewer(session, listener, resources.pop_all())
+    if open_browser:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(viewer.url,), daemon=True).start()
+    return viewer
+
+
+def _session(
+    source: Source, other: str | Path | None, options: dict[str, Any], resources: ExitStack
+) -> Session:
+    if isinstance(source, str | Path) and other is None and not _is_replay(Path(source)):
+        source, options = replay.load_scenario(source, **options), {}
+    if options:
+        raise InputError(
+            f"{next(iter(options))} cannot change a replay or a world that is already built; "
+            "leave it out and edit in the page"
+        )
+    if isinstance(source, str | Path):
+        paths = [source] if other is None else [source, other]
+        opened = [Recording(resources.enter_context(replay.open(path))) for path in paths]
+        if other is None:
+            return Workbench(opened[0], opened[0].name)
+        return SideBySide(*opened)
+    if other is not None:
+        raise InputError("only two replays can be compared; record the first one")
+    if isinstance(source, World):
+        return Workbench(source, source.family.name)
+    return Workbench(source.world, printable(source.name), tuple(map(printable, source.notes)))
+
+
+def _is_replay(path: Path) -> bool:
+    return path.suffix.lower() in (".h5", ".hdf5") or (is_file(path) and is_hdf5(path))

@@ -1,0 +1,133 @@
+"""What one viewer shows. It lives in the server, so a reload of the page keeps it."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from ...kernels import World
+from .messages import Change, Effect, Jump, Look, Request, Seek, Sight, Step
+from .pictures import Picture, closeup, world_picture
+from .ruler import Ruler
+from .tape import Tape
+
+# However fast the page plays, a large board answers after a Step or a few.
+_CELLS_PER_REQUEST = 1 << 24
+_MAX_EDIT_MARKS = 1000
+
+
+class Session(ABC):
+    """One or more tapes on one timeline. Not for use by two threads."""
+
+    @property
+    @abstractmethod
+    def tapes(self) -> list[Tape]: ...
+
+    @property
+    @abstractmethod
+    def ruler(self) -> Ruler: ...
+
+    @property
+    @abstractmethod
+    def position(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def end(self) -> int: ...
+
+    @property
+    def unsaved_edits(self) -> int:
+        return 0
+
+    @abstractmethod
+    def seek(self, position: int) -> None: ...
+
+    @abstractmethod
+    def step(self, steps: int) -> Effect: ...
+
+    @abstractmethod
+    def jump(self) -> Effect: ...
+
+    @abstractmethod
+    def change(self, action: Change, discard: bool) -> Effect: ...
+
+    @abstractmethod
+    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
+        """What this kind of session adds to the state, and its pictures."""
+
+    def act(self, request: Request) -> Effect:
+        match action := request.action:
+            case Look():
+                return Effect()
+            case Seek():
+                self.seek(min(action.position, self.end))
+                return Effect(pause=True)
+            case Step():
+                most = max(1, _CELLS_PER_REQUEST // self.tapes[0].world.grid.cells)
+                return self.step(max(-self.position, min(action.steps, most)))
+            case Jump():
+                return self.jump()
+            case _:
+                return self.change(action, request.discard)
+
+    def state(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
+        (details, pictures), grid = self.details(sight), self.tapes[0].world.grid
+        state = {
+            "position": self.position,
+            "end": self.end,
+            "generation": self.ruler.locate(self.position)[0],
+            "firstGeneration": self.ruler.first,
+            "lastGeneration": self.ruler.locate(self.end)[0],
+            "width": grid.width,
+            "height": grid.height,
+            "unsaved": self.unsaved_edits,
+        }
+        return state | details, pictures
+
+    def chart(self) -> dict[str, Any]:
+        """The timeline so far, after one more slice of counting."""
+        for tape in self.tapes:
+            tape.chart.extend()
+        edits = range(len(self.ruler.edits))
+        marked = edits[:: len(edits) // _MAX_EDIT_MARKS + 1]
+        return {
+            "complete": all(tape.chart.complete for tape in self.tapes),
+            "series": [self._series(tape) for tape in self.tapes],
+            "edits": [self.ruler.edit_position(index) for index in marked],
+        }
+
+    def _series(self, tape: Tape) -> dict[str, list[int]]:
+        own, positions = tape.history.ruler, list(range(0, tape.chart.filled, tape.chart.bin_width))
+        if own != self.ruler:
+            positions = [self.ruler.position(*own.locate(position)) for position in positions]
+        return {"positions": positions, **tape.chart.bins()}
+
+
+def pane(tape: Tape, sight: Sight, **more: object) -> Picture:
+    """A tape's picture, with the words that go beside it."""
+    world = tape.world
+    description, codes = world_picture(world, sight)
+    evidence = world.evidence
+    counts = [(c.singular, c.count(evidence)) for c in world.family.counters] if evidence else []
+    words = {
+        "family": world.family.name,
+        "generation": world.generation,
+        "population": world.population,
+        "event": tape.event,
+        "counts": counts,
+        "inspection": _inspection(world, sight),
+    }
+    return Picture(description | words | more, codes)
+
+
+def _inspection(world: World, sight: Sight) -> dict[str, Any] | None:
+    cell = sight.inspect
+    # The page may still hold a cell of the larger board that it showed before this action.
+    if cell is None or not (0 <= cell[0] < world.grid.width and 0 <= cell[1] < world.grid.height):
+        return None
+    explanation = world.explain(cell)
+    return {
+        "cell": cell,
+        "title": explanation.title,
+        "sections": list(explanation.sections()),
+        "outlines": explanation.outlines,
+        "closeup": closeup(world, cell, sight),
+    }

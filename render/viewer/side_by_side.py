@@ -1,0 +1,124 @@
+"""A session with two replays and their difference. Neither can be edited."""
+
+from functools import cached_property
+from typing import Any
+
+from ... import replay
+from ...kernels import Cell, InputError
+from ..theme import RUN_A, RUN_B
+from .messages import Change, Effect, Sight
+from .pictures import Picture, difference_codes, difference_picture
+from .recording import Recording
+from .ruler import Ruler
+from .session import Session, pane
+from .tape import Tape
+
+_LETTERS = {"A": RUN_A, "B": RUN_B}
+
+
+class SideBySide(Session):
+    def __init__(self, a: Recording, b: Recording) -> None:
+        grids = a.replay.store.grid, b.replay.store.grid
+        if grids[0] != grids[1]:
+            raise InputError(
+                f"{a.replay.path} is {grids[0]} and {b.replay.path} is {grids[1]}, so their cells "
+                "cannot be compared; view them one at a time"
+            )
+        self._recordings, self._tapes = (a, b), [Tape(a), Tape(b)]
+        self._ruler = a.ruler.joined(b.ruler)
+        self._position: int | None = None
+
+    @property
+    def tapes(self) -> list[Tape]:
+        return self._tapes
+
+    @property
+    def ruler(self) -> Ruler:
+        return self._ruler
+
+    @property
+    def position(self) -> int:
+        # Comparing long runs takes a while, so it waits until the page is open.
+        if self._position is None:
+            self.jump()
+        return self._position or 0
+
+    @property
+    def end(self) -> int:
+        return self.ruler.position(max(each.replay.last_generation for each in self._recordings))
+
+    def seek(self, position: int) -> None:
+        generation, edits = self.ruler.locate(position)
+        for tape, recording in zip(self.tapes, self._recordings, strict=True):
+            tape.go(min(max(recording.ruler.position(generation, edits), 0), recording.end))
+        self._position = position
+
+    def step(self, steps: int) -> Effect:
+        self.seek(min(self.position + steps, self.end))
+        return Effect(pause=self.position == self.end)
+
+    def jump(self) -> Effect:
+        first = self._difference.first
+        generation = first.generation if first else self._first_unlike_setting()
+        for position in range(
+            self.ruler.position(generation, 0), self.ruler.position(generation) + 1
+        ):
+            self.seek(position)
+            if difference_codes(*(tape.world for tape in self.tapes)).max() > 1:
+                break
+        return Effect(pause=True)
+
+    def change(self, action: Change, discard: bool) -> Effect:
+        raise InputError("a comparison cannot be edited; view one of the replays to branch from it")
+
+    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
+        generation, difference = self.ruler.locate(self.position)[0], self._difference
+        panes = [
+            pane(tape, sight, letter=letter, tint=tint, name=recording.name)
+            for (letter, tint), tape, recording in zip(
+                _LETTERS.items(), self.tapes, self._recordings, strict=True
+            )
+        ]
+        cell: Cell | None = difference.first.cell if difference.first else None
+        comparison = {"verdict": self._verdict(), "settings": difference.settings, "cell": cell}
+        return {"comparison": comparison}, [*panes, self._difference_pane(generation, sight)]
+
+    @cached_property
+    def _difference(self) -> replay.Difference:
+        a, b = self._recordings
+        return replay.diff(a.replay.path, b.replay.path)
+
+    def _first_unlike_setting(self) -> int:
+        """Where to look when no cell differs: a later change of settings, or the shorter end."""
+        difference = self._difference
+        later = [each.generation for each in difference.settings if each.generation is not None]
+        ends = {each.replay.last_generation for each in self._recordings}
+        return min(later or (ends if len(ends) > 1 else [self.ruler.first]))
+
+    def _verdict(self) -> str:
+        difference = self._difference
+        if difference.equal:
+            return "The runs are equal."
+        damage = [
+            f" {letter} is damaged: {problems[0]}."
+            for letter, problems in zip(_LETTERS, difference.damage, strict=True)
+            if problems
+        ]
+        if first := difference.first:
+            found = f"The runs first differ at generation {first.generation:,}."
+        elif difference.compared:
+            found = "No cell differs in the generations that both runs have."
+        else:
+            found = "The runs have no generation in common."
+        return found + "".join(damage)
+
+    def _difference_pane(self, generation: int, sight: Sight) -> Picture:
+        a, b = (tape.world for tape in self.tapes)
+        codes = difference_codes(a, b)
+        if a.generation == b.generation == generation:
+            apart = int((a.board != b.board).sum())
+            caption = f"{apart:,} {'cell differs' if apart == 1 else 'cells differ'}"
+        else:
+            codes[:], caption = 0, "not in both runs"
+        description, codes = difference_picture(codes, a, sight)
+        return Picture(description | {"name": "Difference", "caption": caption}, codes)

@@ -1,0 +1,91 @@
+// Sends the visitor's actions one at a time and in order, and keeps the picture up to date.
+
+import { camera } from "./camera.js";
+import { inspectedCell, model, onChange, update } from "./model.js";
+import { askToDiscard, notify, report } from "./notices.js";
+import { fetchState, ServerGone } from "./server.js";
+
+const LOOK = { type: "look" };
+const queue = [];
+let lastSight = null;
+
+export const busy = () => queue.length > 0;
+
+export function sight() {
+  const { color, deaths } = model;
+  return { color, deaths, inspect: inspectedCell(), ...camera.extent() };
+}
+
+/**
+ * Resolves to whether the action was carried out. `action` may be a function, which is called
+ * when its turn comes; if that same function is already waiting, it is not queued again.
+ * It returns null when there is nothing left to send.
+ */
+export function act(action, onRefusal = report) {
+  const waiting = queue.slice(1).at(-1);
+  if (waiting?.action === action && typeof action === "function") return waiting.done;
+  const job = { action, onRefusal };
+  job.done = new Promise((resolve) => (job.resolve = resolve));
+  if (queue.push(job) === 1) drain();
+  return job.done;
+}
+
+export const look = () => act(() => LOOK);
+
+async function drain() {
+  document.body.toggleAttribute("data-busy", true);
+  while (busy()) {
+    queue[0].resolve(await attempt(queue[0]));
+    await null; // Its sender hears the result before the next action is put together.
+    queue.shift();
+  }
+  document.body.toggleAttribute("data-busy", false);
+  lookIfStale();
+}
+
+async function attempt({ action, onRefusal }) {
+  const message = typeof action === "function" ? action() : action;
+  try {
+    if (!message) return true;
+    const state = await sendWithConsent(message);
+    if (state) adopt(state, message);
+    return Boolean(state);
+  } catch (error) {
+    if (error instanceof ServerGone || message.type === "step") update({ playing: false });
+    if (!(error instanceof ServerGone)) onRefusal(error);
+    return false;
+  }
+}
+
+async function sendWithConsent(action) {
+  try {
+    return await send(action, false);
+  } catch (error) {
+    if (!error.needsConsent) throw error;
+    return (await askToDiscard(error.message)) ? send(action, true) : null;
+  }
+}
+
+function send(action, discard) {
+  const seen = sight();
+  lastSight = JSON.stringify(seen);
+  return fetchState({ action, discard, sight: seen });
+}
+
+function adopt(state, action) {
+  const resized = state.width !== model.state?.width || state.height !== model.state?.height;
+  if (resized) camera.reset(state.width, state.height);
+  if (state.effect.note) notify(state.effect.note);
+  state.action = action.type;
+  update({
+    state,
+    playing: model.playing && !state.effect.pause,
+    selected: resized ? null : model.selected,
+  });
+}
+
+function lookIfStale() {
+  if (model.state && !busy() && JSON.stringify(sight()) !== lastSight) look();
+}
+
+onChange(lookIfStale);

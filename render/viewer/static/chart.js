@@ -1,0 +1,56 @@
+// Draws population, events, edits and the playhead along the timeline.
+
+import { fitToScreen } from "./dom.js";
+
+const MARGIN_CSS_PIXELS = 6;
+const EVENT_SHARE = 0.35;
+const style = getComputedStyle(document.documentElement);
+const themed = (name) => style.getPropertyValue(`--${name}`);
+
+export const COLORS = {
+  population: themed("accent"),
+  event: themed("event"),
+  edit: themed("edit"),
+  playhead: themed("text"),
+};
+
+export function drawChart(canvas, { series, edits }, { position, end, panes }) {
+  fitToScreen(canvas);
+  const context = canvas.getContext("2d");
+  const unit = devicePixelRatio;
+  const margin = MARGIN_CSS_PIXELS * unit;
+  const x = (at) => margin + (at / Math.max(end, 1)) * (canvas.width - 2 * margin);
+  const greatest = (column) => Math.max(1, ...series.flatMap((run) => run[column]));
+  const [mostAlive, mostEvents] = [greatest("high"), greatest("events")];
+  const y = (count) => canvas.height - margin - (count / mostAlive) * (canvas.height - 2 * margin);
+  const mark = (at, width, height, color) => {
+    context.fillStyle = color;
+    context.fillRect(x(at) - width / 2, canvas.height - height, width, height);
+  };
+
+  context.clearRect(0, 0, canvas.width, canvas.height);
+  context.globalAlpha = 0.6;
+  for (const { positions, events } of series) {
+    const height = (count) => 3 * unit + (count / mostEvents) * canvas.height * EVENT_SHARE;
+    const width = Math.min(3 * unit, Math.max(unit, x(positions[1] ?? end) - x(positions[0])));
+    events.forEach((count, bin) => count && mark(positions[bin], width, height(count), COLORS.event));
+  }
+  context.globalAlpha = 1;
+  for (const at of edits) mark(at, unit, canvas.height, COLORS.edit);
+  series.forEach((run, index) => {
+    Object.assign(context, { lineWidth: 1.5 * unit, lineJoin: "round" });
+    context.strokeStyle = panes[index].tint ?? COLORS.population;
+    context.stroke(populationPath(run, x, y));
+  });
+  mark(position, 2 * unit, canvas.height, COLORS.playhead);
+}
+
+/** Through each bin's least and greatest value, so that no spike is averaged away. */
+function populationPath({ positions, low, high }, x, y) {
+  const path = new Path2D();
+  positions.forEach((at, bin) => {
+    path.lineTo(x(at), y(high[bin]));
+    path.lineTo(x(at), y(low[bin]));
+  });
+  return path;
+}

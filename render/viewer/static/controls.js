@@ -1,0 +1,112 @@
+// The settings panel. The rules' controls come from the schema that their family declares.
+
+import { byId, element, setText, whenChanged } from "./dom.js";
+import { checkBox, Field, menu, numberSet, option, segments, textBox } from "./fields.js";
+import { comparing, family, model, onChange } from "./model.js";
+
+const MAX_BUTTONS_IN_A_ROW = 12;
+let settingFields = null;
+let ruleFields = {};
+
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
+const group = (label, options) => element("optgroup", { label }, ...options);
+const named = (names) => names.map((name) => option(name, capitalized(name)));
+
+function forgiveAll() {
+  Object.values({ ...settingFields, ...ruleFields }).forEach((field) => field.forgive());
+}
+
+function settingField(name, build, key = name) {
+  const toAction = (value) => ({ type: "setting", key, value: String(value) });
+  return new Field({ id: name, title: capitalized(name), build, toAction, onAccepted: forgiveAll });
+}
+
+function buildSettingFields({ families, topologies, sizes }, source) {
+  const titles = Object.entries(families).map(([name, { title }]) => option(name, title));
+  return {
+    scenario: settingField("scenario", scenarioMenu(source), "opening"),
+    family: settingField("family", menu(titles)),
+    opening: settingField("opening", openingMenu),
+    size: settingField("size", sizeBox(sizes)),
+    topology: settingField("topology", menu(named(topologies))),
+    seed: settingField("seed", textBox({ inputMode: "numeric", placeholder: "none" })),
+    density: settingField("density", textBox({ inputMode: "decimal", placeholder: "no soup" })),
+  };
+}
+
+function scenarioMenu(source) {
+  const { families, scenarios } = model.catalog;
+  const groups = Object.entries(families).map(([name, { title }]) => {
+    const own = scenarios.filter((scenario) => scenario.family === name);
+    return group(title, own.map((s) => option(`scenario:${s.name}`, s.name, s.description)));
+  });
+  const prompt = element("option", { value: "", hidden: true }, "Load a scenario…");
+  return menu([prompt, option("source", `Start again from ${source}`), ...groups]);
+}
+
+/** An opening that is not on the menu, such as a file, is shown by name as the current choice. */
+function openingMenu(submit) {
+  const { patterns } = model.catalog;
+  const other = element("option", { value: "", hidden: true });
+  const choices = group("Patterns", patterns.map((name) => option(`pattern:${name}`, name)));
+  const { node } = menu([other, option("soup", "Random soup"), choices])(submit);
+  const show = (name) => {
+    other.textContent = name;
+    node.value = patterns.includes(name) ? `pattern:${name}` : name === "soup" ? name : "";
+  };
+  return { node, show };
+}
+
+const sizeBox = (sizes) => (submit) => {
+  const presets = segments(sizes.map(String), submit);
+  const box = textBox({ title: "A side, or width x height" })(submit);
+  return {
+    node: element("div", { className: "size" }, presets.node, box.node),
+    input: box.node,
+    show(size) {
+      presets.show([size]);
+      box.show(size);
+    },
+  };
+};
+
+function ruleControl({ type, enum: choices, items, minimum, maximum }) {
+  if (choices) return menu(named(choices.map(String)));
+  if (type === "boolean") return checkBox;
+  if (type === "integer") return textBox({ type: "number", min: minimum, max: maximum });
+  if (items?.maximum - items?.minimum < MAX_BUTTONS_IN_A_ROW) {
+    return numberSet(items.minimum, items.maximum);
+  }
+  return textBox();
+}
+
+function ruleField(key, schema) {
+  return new Field({
+    id: `rule-${key}`,
+    title: schema.title ?? key,
+    hint: schema.description,
+    build: ruleControl(schema),
+    toAction: (value) => ({ type: "rule", key, value }),
+    onAccepted: forgiveAll,
+  });
+}
+
+function mount(id, fields) {
+  byId(id).replaceChildren(...Object.values(fields).map((field) => field.node));
+  return fields;
+}
+
+const showRulesOf = whenChanged(() => {
+  const fields = Object.entries(family().rules).map(([key, rule]) => [key, ruleField(key, rule)]);
+  ruleFields = mount("rule-fields", Object.fromEntries(fields));
+});
+
+onChange((state) => {
+  if (comparing()) return;
+  settingFields ??= mount("world-fields", buildSettingFields(model.catalog, state.source));
+  showRulesOf(state.settings.family);
+  for (const [key, field] of Object.entries(settingFields)) field.show(state.settings[key] ?? "");
+  for (const [key, field] of Object.entries(ruleFields)) field.show(state.rules[key]);
+  const reminder = state.awaitsReset ? "The new seed or density takes effect on Reset." : "";
+  setText(settingFields.density.hint, reminder);
+});
