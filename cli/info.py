@@ -1,21 +1,43 @@
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from . import options
-from .terminal import aligned, counted, show, show_json
+from .terminal import aligned, counted, progress_bar, show, show_json
 
 if TYPE_CHECKING:
     from ..replay import Summary
 
 
-def info(run: options.Run, as_json: options.Json = False) -> None:
-    """Describe a replay."""
+def info(
+    run: options.Run,
+    as_json: options.Json = False,
+    regime: Annotated[
+        bool | None,
+        Option(
+            "--regime/--no-regime", help="Classify the run; by default, unless it is very long."
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        Option("--plot", metavar="FILE", help="Chart the run as .png, .svg or .pdf."),
+    ] = None,
+) -> None:
+    """Describe a replay and its regime."""
     from .. import replay
 
-    summary = replay.info(run)
+    with progress_bar("Measuring") as progress:
+        summary = replay.info(run, regime, progress)
+        if plot:
+            from ..render import run_chart
+
+            run_chart(run, plot, progress)
     if as_json:
         show_json(summary)
     else:
-        show(summary.path, *aligned(_rows(summary).items(), "  "))
+        chart = [("Chart", plot)] if plot else []
+        show(summary.path, *aligned([*_rows(summary).items(), *chart], "  "))
 
 
 def _rows(run: "Summary") -> dict[str, str]:
@@ -32,8 +54,16 @@ def _rows(run: "Summary") -> dict[str, str]:
         "Generations": f"{run.first_generation} to {run.last_generation}",
         "Frames": f"{run.frames:,}{stride}, {counted(run.edits, 'edit')}",
         "Population": f"{run.opening_population:,} at first, {run.population:,} at last",
+        "Regime": _regime(run),
         "Evidence": ", ".join(run.evidence) or "none",
         "File": f"format {run.version[0]}.{run.version[1]}, {run.origin} by {run.producer}, "
         f"{run.bytes / 1e6:.2f} MB",
         "Digest": run.digest,
     }
+
+
+def _regime(run: "Summary") -> str:
+    if run.regime is None:
+        return "not measured; pass --regime"
+    since_edit = f"; {counted(run.regime.steps, 'Step')} since the last edit" if run.edits else ""
+    return f"{run.regime}{since_edit}"

@@ -6,7 +6,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from ..kernels.regime import Regime
+from .control import Progress, no_progress
 from .reader import open_replay
+from .regimes import is_quick_to_classify
+from .regimes import regime as classified
 from .schema import EDIT
 
 
@@ -34,11 +38,15 @@ class Summary(msgspec.Struct, frozen=True):
     producer: str
     digest: str
     bytes: int
+    regime: Regime | None
+    """Counted from the last edit. None if it was not measured."""
 
 
-def info(path: str | Path) -> Summary:
+def info(path: str | Path, regime: bool | None = None, progress: Progress = no_progress) -> Summary:
+    """`regime` says whether to classify the run; by default it is, unless that would be slow."""
     with open_replay(path) as run:
         store, first, last = run.store, run[0], run[-1]
+        classify = is_quick_to_classify(run) if regime is None else regime
         return Summary(
             path=str(run.path),
             family=run.family.name,
@@ -61,4 +69,5 @@ def info(path: str | Path) -> Summary:
             producer=store.producer,
             digest=run.digest,
             bytes=run.path.stat().st_size,
+            regime=classified(run, progress) if classify else None,
         )

@@ -1,0 +1,152 @@
+"""A survey's CSV file: rows are appended as runs finish, and put in order at the end.
+
+The last cell of a row, `check`, is a digest of its settings and a checksum of its other cells.
+It tells a row that can be kept from one that is torn, edited or part of another survey.
+"""
+
+import csv
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TextIO, TypeAlias
+
+import msgspec
+
+from ...kernels import InputError
+from .plan import Plan
+from .results import Results, column_names, in_order, rows_of, value_text
+from .trial import Measured, Trial, total_names
+
+Append: TypeAlias = Callable[[Trial, Mapping[int, Measured]], None]
+
+_MAX_LINE = 1 << 16
+_CHECK = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}")
+_REMEDY = "choose another output path, or delete it to start again"
+
+
+class Table:
+    def __init__(self, plan: Plan, path: Path) -> None:
+        self._plan, self._path = plan, path
+        self._header = [*column_names(plan), "check"]
+        self._trials = {trial.digest: trial for trial in plan.trials.values()}
+        self._seeds = frozenset(plan.seeds)
+        self._has_header = False
+        self._torn_bytes = 0
+        self._line_is_open = False
+
+    def read(self) -> Results:
+        """The finished runs. Anything that is not ours is refused and left as it is."""
+        results: Results = {}
+        if self._path.is_file():
+            with self._path.open(
+                encoding="utf-8-sig", errors="surrogateescape", newline=""
+            ) as file:
+                for number, line in enumerate(iter(partial(file.readline, _MAX_LINE), ""), 1):
+                    self._read_line(number, line, results)
+        return results
+
+    @contextmanager
+    def appending(self) -> Iterator[Append]:
+        """Add to the table that was `read`. Each row is safe from a kill once it is appended."""
+        with self._path.open("a", encoding="utf-8", newline="") as file:
+            file.truncate(file.tell() - self._torn_bytes)
+            file.write("\n" * self._line_is_open)
+            _write(file, [] if self._has_header else [self._header])
+            yield lambda trial, by_seed: _write(file, self._lines(trial, by_seed))
+            os.fsync(file.fileno())
+
+    def write_whole(self, path: Path, results: Results) -> None:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            _write(file, [self._header])
+            for trial, by_seed in in_order(self._plan, results):
+                _write(file, self._lines(trial, by_seed))
+
+    def _lines(self, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[list[str]]:
+        # No cell can act as a formula: text from outside appears only inside the command.
+        for row in rows_of(self._plan, trial, by_seed):
+            cells = list(map(value_text, row.values()))
+            yield [*cells, f"{trial.digest}-{_checksum(cells)}"]
+
+    def _read_line(self, number: int, line: str, results: Results) -> None:
+        cells = [cell.strip() for cell in next(csv.reader([line]))]
+        if self._is_torn(line, cells):
+            self._torn_bytes = len(line.encode(errors="surrogateescape"))
+            return
+        self._line_is_open = not line.endswith(("\n", "\r"))
+        if not any(cells):
+            return
+        if self._has_header:
+            run, measured = self._parse_row(number, cells)
+            results[run] = measured
+        else:
+            self._require_header(cells)
+            self._has_header = True
+
+    def _is_torn(self, line: str, cells: list[str]) -> bool:
+        """Whether this is the start of a line of ours, cut off by a kill or a full disk."""
+        if line.endswith(("\n", "\r")) or len(line) == _MAX_LINE:
+            return False
+        written = line.rstrip("\0")  # A power failure can leave zeros.
+        if not self._has_header:
+            return ",".join(self._header).startswith(written)
+        start = f"{self._plan.family.name},"
+        return start.startswith(written[: len(start)]) and not _CHECK.fullmatch(cells[-1])
+
+    def _require_header(self, cells: list[str]) -> None:
+        if [cell.lower() for cell in cells] == self._header:
+            return
+        if "settled_at" not in cells:
+            cause = "does not begin with a survey's comma-separated UTF-8 header"
+        elif missing := [name for name in self._header if name not in cells]:
+            cause = f"was made with other settings or edited: it has no column {missing[0]}"
+        else:
+            cause = "has columns that were added or moved"
+        raise InputError(f"{self._path} {cause}; {_REMEDY}")
+
+    def _parse_row(self, number: int, cells: list[str]) -> tuple[tuple[Trial, int], Measured]:
+        digest, _, checksum = cells[-1].lower().partition("-")
+        try:
+            if checksum != _checksum(cells[:-1]):
+                raise ValueError(checksum)
+            row = dict(zip(self._header, cells, strict=True))
+            seed, measured = int(row["seed"]), self._measured(row)
+        except (ValueError, msgspec.ValidationError):
+            raise InputError(
+                f"line {number} of {self._path} was changed after the survey wrote it, perhaps by "
+                "a spreadsheet; delete that line to run it again, or choose another output path"
+            ) from None
+        if digest not in self._trials or seed not in self._seeds:
+            raise InputError(
+                f"{self._path} was made with other settings: line {number} has "
+                f"{self._difference(row)}; repeat its settings, {_REMEDY}"
+            )
+        return (self._trials[digest], seed), measured
+
+    def _measured(self, row: Mapping[str, str]) -> Measured:
+        values = [row[name].lower() or None for name in Measured._fields[:-1]]
+        totals = [row[name] for name in total_names(self._plan.family)]
+        return msgspec.convert([*values, totals], Measured, strict=False)
+
+    def _difference(self, row: Mapping[str, str]) -> str:
+        if int(row["seed"]) not in self._seeds:
+            return f"seed {row['seed']}"
+        planned = [trial.settings for trial in self._trials.values()]
+        for key in planned[0]:
+            if all(value_text(each[key]).lower() != row[key].lower() for each in planned):
+                return f"{key} {row[key][:60] or 'none'}"
+        return "another opening"
+
+
+def _checksum(cells: list[str]) -> str:
+    """Blind to letter case, because spreadsheets save `true` as `TRUE`."""
+    text = ",".join(cells).lower().encode(errors="surrogateescape")
+    return f"{zlib.crc32(text):08x}"
+
+
+def _write(file: TextIO, lines: Iterable[list[str]]) -> None:
+    csv.writer(file, lineterminator="\n").writerows(lines)
+    file.flush()
