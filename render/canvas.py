@@ -36,7 +36,8 @@ class Picture(NamedTuple):
     """Red, green and blue for each index. Later pictures of an animation only add to it."""
 
     def image(self) -> Image.Image:
-        image = Image.fromarray(self.pixels)
+        height, width = self.pixels.shape
+        image = Image.frombuffer("P", (width, height), self.pixels, "raw", "P", 0, 1)
         image.putpalette(self.colors)
         return image
 

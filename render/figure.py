@@ -50,8 +50,6 @@ class Figure:
         self._population = Box(status.x + split, status.y + metrics(2), width - split, metrics.row)
         chart = Box(margin, status.bottom + metrics(8), width, metrics(62))
         self._sidebar = Sidebar(status.right + margin, margin - metrics(6), scene, metrics)
-        # The timeline's scale stands in the sidebar's column.
-        chart = chart._replace(y=max(chart.y, self._sidebar.box.bottom + metrics(6)))
         parts = [chart if history else status, self._sidebar.box]
         self._inspector = None
         if scene.explanation:

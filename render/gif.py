@@ -6,9 +6,11 @@ frame alone, on worker threads, and the blocks around them (GIF89a) are written 
 
 import struct
 from collections.abc import Iterable
-from itertools import chain, pairwise
+from functools import partial
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO, TypeAlias
 
 import numpy as np
 
@@ -23,60 +25,68 @@ _HAS_TABLE, _FULL_TABLE = 0x80, 0x07
 _KEEP_FRAME, _HAS_TRANSPARENCY = 0x04, 0x01
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _SCREEN_LENGTH, _DESCRIPTOR_LENGTH = 13, 10
+_PIXELS_PER_JOB, _MAX_FRAMES_PER_JOB = 4 << 20, 16
+
+_Change: TypeAlias = tuple[int, tuple[Picture | None, Picture | None]]
 
 
 def write_gif(path: Path, pictures: Iterable[Picture], fps: float, loop: bool) -> None:
     pictures = iter(pictures)
     first = next(pictures)
     height, width = first.pixels.shape
-    shared_colors = first.colors
-
-    def encoded(job: tuple[int, tuple[Picture | None, Picture | None]]) -> bytes:
-        index, (previous, picture) = job
-        assert picture
-        # Rounding each frame's end, not its length, keeps the total right at 30 fps.
-        delay = round((index + 1) * 100 / fps) - round(index * 100 / fps)
-        return _frame(previous, picture, delay, picture.colors != shared_colors)
-
+    changes = enumerate(pairwise(chain([None, first], pictures)))
+    per_job = min(max(_PIXELS_PER_JOB // first.pixels.size, 1), _MAX_FRAMES_PER_JOB)
+    jobs = iter(lambda: list(islice(changes, per_job)), [])
     with path.open("wb") as file:
         file.write(struct.pack("<6sHHBBB", b"GIF89a", width, height, 0xF0 | _FULL_TABLE, 0, 0))
-        file.write(_table(first) + _LOOP_FOREVER * loop)
-        file.writelines(ordered_map(encoded, enumerate(pairwise(chain([None, first], pictures)))))
+        file.write(_table(first.colors) + _LOOP_FOREVER * loop)
+        file.writelines(ordered_map(partial(_frames, fps, first.colors), jobs))
         file.write(b";")
 
 
-def _frame(previous: Picture | None, picture: Picture, delay: int, own_colors: bool) -> bytes:
-    """Only the box that changed, with index 0, transparent, for the pixels that did not."""
+def _frames(fps: float, shared_colors: bytes, changes: Iterable[_Change]) -> bytes:
+    parts = []
+    # Unbuffered, because Pillow writes to the descriptor behind Python's back.
+    with TemporaryFile(buffering=0) as scratch:
+        for index, (previous, picture) in changes:
+            assert picture
+            box, pixels = _changed_part(previous, picture)
+            # Rounding each frame's end, not its length, keeps the total right at 30 fps.
+            delay = round((index + 1) * 100 / fps) - round(index * 100 / fps)
+            disposal = _KEEP_FRAME | _HAS_TRANSPARENCY * (previous is not None)
+            own_table = picture.colors != shared_colors
+            parts += [
+                struct.pack("<3sBHBB", b"!\xf9\x04", disposal, delay, 0, 0),
+                struct.pack("<cHHHHB", b",", *box, (_HAS_TABLE | _FULL_TABLE) * own_table),
+                _table(picture.colors) * own_table,
+                _compressed(Picture(pixels, picture.colors), scratch),
+            ]
+    return b"".join(parts)
+
+
+def _changed_part(previous: Picture | None, picture: Picture) -> tuple[Box, Cells]:
+    """The box that changed, with index 0, transparent, for its pixels that did not."""
     if previous is None:
-        box, pixels = Box(0, 0, *picture.pixels.shape[::-1]), picture.pixels
-    else:
-        changed = (picture.pixels != previous.pixels).view(np.uint8)
-        box = _bounds(changed)
-        pixels = box.of(picture.pixels) * box.of(changed)
-    flags = _KEEP_FRAME | _HAS_TRANSPARENCY * (previous is not None)
-    control = struct.pack("<3sBHBB", b"!\xf9\x04", flags, delay, 0, 0)
-    descriptor = struct.pack("<cHHHHB", b",", *box, (_HAS_TABLE | _FULL_TABLE) * own_colors)
-    compressed = _compressed(Picture(pixels, picture.colors))
-    return control + descriptor + _table(picture) * own_colors + compressed
+        return Box(0, 0, *picture.pixels.shape[::-1]), picture.pixels
+    changed = picture.pixels != previous.pixels
+    rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+    box = Box(0, 0, 1, 1)
+    if len(rows):
+        x, y = int(columns[0]), int(rows[0])
+        box = Box(x, y, int(columns[-1]) + 1 - x, int(rows[-1]) + 1 - y)
+    return box, box.of(picture.pixels) * box.of(changed.view(np.uint8))
 
 
-def _bounds(changed: Cells) -> Box:
-    rows, columns = np.flatnonzero(changed.max(axis=1)), np.flatnonzero(changed.max(axis=0))
-    if not len(rows):
-        return Box(0, 0, 1, 1)
-    x, y = int(columns[0]), int(rows[0])
-    return Box(x, y, int(columns[-1]) + 1 - x, int(rows[-1]) + 1 - y)
+def _table(colors: bytes) -> bytes:
+    return colors.ljust(3 * 256, b"\0")
 
 
-def _table(picture: Picture) -> bytes:
-    return picture.colors.ljust(3 * 256, b"\0")
-
-
-def _compressed(picture: Picture) -> bytes:
+def _compressed(picture: Picture, scratch: IO[bytes]) -> bytes:
     """The image data of a one-frame GIF. Pillow frees the interpreter only for a real file."""
-    with TemporaryFile() as file:
-        picture.image().save(file, "GIF", interlace=False, optimize=False)
-        file.seek(0)
-        still = file.read()
+    scratch.seek(0)
+    picture.image().save(scratch, "GIF", interlace=False, optimize=False)
+    length = scratch.tell()
+    scratch.seek(0)
+    still = scratch.read(length)
     table_length = 3 * 2 ** ((still[10] & _FULL_TABLE) + 1)
     return still[_SCREEN_LENGTH + table_length + _DESCRIPTOR_LENGTH : -1]

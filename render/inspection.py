@@ -13,7 +13,7 @@ from .metrics import Metrics
 from .projection import Projection
 from .scene import Panel, Symbol
 from .sidebar import draw_symbol
-from .theme import FAINT, INK
+from .theme import INK, PAPER
 
 _WIDTH, _LABEL_WIDTH = 500, 124
 _RADIUS, _ZOOM = 3, 24
@@ -74,7 +74,7 @@ class Inspector:
         for (x, y), cell in window.items():
             codes[y, x] = panel.codes[cell[1], cell[0]]
         projection = Projection(Box(0, 0, _SIDE, _SIDE), box.width // _SIDE)
-        indices = [canvas.index(color) for color in (*panel.colors, FAINT)]
+        indices = [canvas.index(color) for color in (*panel.colors, PAPER)]
         projection.paint(box.of(canvas.pixels), codes, indices, ())
         overlay = Overlay(canvas, box, projection, self._metrics.stroke)
         for outline in explanation.outlines:

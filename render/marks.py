@@ -12,8 +12,7 @@ from .canvas import Box, Canvas
 from .projection import Projection
 from .theme import HALO
 
-MAX_RINGS = 12
-"""An event in more cells than this is easy to find, and its rings would hide the board."""
+_FEW, _MANY, _CELLS_PER_RING = 12, 200, 5000
 
 
 class Rings(NamedTuple):
@@ -21,9 +20,16 @@ class Rings(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-def rings_if_rare(color: str, cells: Mask) -> Rings:
-    found = np.flatnonzero(cells).tolist() if np.count_nonzero(cells) <= MAX_RINGS else []
-    return Rings(color, tuple((at % cells.shape[1], at // cells.shape[1]) for at in found))
+def ring_limit(crop: Box) -> int:
+    """An event in more cells than this is easy to find, and its rings would hide the board."""
+    return min(max(crop.width * crop.height // _CELLS_PER_RING, _FEW), _MANY)
+
+
+def rings_if_rare(color: str, cells: Mask, crop: Box) -> Rings:
+    shown = crop.of(cells.view(np.uint8))
+    found = np.flatnonzero(shown != 0) if np.count_nonzero(shown) <= ring_limit(crop) else ()
+    places = (divmod(int(at), crop.width) for at in found)
+    return Rings(color, tuple((crop.x + x, crop.y + y) for y, x in places))
 
 
 class Overlay:
@@ -36,15 +42,17 @@ class Overlay:
         self._stroke = stroke
 
     def rings(self, rings: Rings, reach: int = 0) -> None:
-        """Circle each cell, together with those within `reach` of it."""
+        """Circle each cell with those within `reach` of it. Rings that overlap merge."""
         covered = (2 * reach + 1) * self._projection.zoom // self._projection.shrink
         side = self._projection.zoom + 2 * (round(covered * 0.72) + 4 * self._stroke)
-        for square in self._visible(rings.cells):
-            for color, inset, width in (
-                (HALO, 0, self._stroke + 2),
-                (rings.color, 1, self._stroke),
-            ):
-                self._stamp(square, ring(side - 2 * inset, width), color)
+        layers = _ring_layers(side, self._stroke)
+        windows = [_under(self._pixels, square, layers) for square in self._visible(rings.cells)]
+        kept = [pixels.copy() for pixels, _ in windows]
+        for layer, color in enumerate((HALO, rings.color, HALO)):
+            for pixels, disks in windows:
+                pixels[disks[layer]] = self._canvas.index(color)
+        for (pixels, disks), before in zip(windows, kept, strict=True):
+            np.copyto(pixels, before, where=disks[-1])
 
     def outline(self, cells: Iterable[Cell], color: str, dashed: bool) -> None:
         side = self._projection.zoom
@@ -77,18 +85,28 @@ class Overlay:
 
 
 def stamp(pixels: Cells, square: Box, shape: Mask, index: int) -> None:
-    """Paint `shape`, centered on `square`."""
-    margin = (square.width - len(shape)) // 2
-    x, y = square.x + margin, square.y + margin
-    target = pixels[max(y, 0) : y + len(shape), max(x, 0) : x + len(shape)]
-    target[shape[max(-y, 0) :, max(-x, 0) :][: target.shape[0], : target.shape[1]]] = index
+    target, shape = _under(pixels, square, shape)
+    target[shape] = index
 
 
-@lru_cache(maxsize=16)
-def ring(side: int, width: int) -> Mask:
+def _under(pixels: Cells, square: Box, shape: Mask) -> tuple[Cells, Mask]:
+    """The parts of `pixels` and `shape` that meet when `shape` is centered on `square`."""
+    side = shape.shape[-1]
+    x, y = square.x + (square.width - side) // 2, square.y + (square.height - side) // 2
+    target = pixels[max(y, 0) : y + side, max(x, 0) : x + side]
+    top, left = max(-y, 0), max(-x, 0)
+    return target, shape[..., top : top + target.shape[0], left : left + target.shape[1]]
+
+
+@lru_cache(maxsize=8)
+def _ring_layers(side: int, stroke: int) -> Mask:
+    """Disks from the outside in: a dark edge, the color, a dark edge and the hole."""
+    return np.array([disk(side, inset) for inset in (0, 1, stroke + 1, stroke + 2)])
+
+
+def disk(side: int, inset: int = 0) -> Mask:
     offsets = np.arange(side) - (side - 1) / 2
-    distance = np.hypot(offsets, offsets[:, np.newaxis])
-    return np.asarray((distance <= side / 2) & (distance > side / 2 - width))
+    return np.asarray(np.hypot(offsets, offsets[:, np.newaxis]) <= side / 2 - inset)
 
 
 @lru_cache(maxsize=16)

@@ -6,16 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernels import Cell, Counter, Outcome, Settings, World
+from ..kernels import Cell, Counter, Grid, Outcome, Settings, World
 from ..kernels.grid import Mask
 from ..kernels.rules import setting_text
 from ..replay import Frame, Replay
-from .marks import MAX_RINGS, Rings, rings_if_rare
+from ..replay.text import counted
+from .marks import Rings, ring_limit, rings_if_rare
 from .palette import ALIVE, UNKNOWN, Palette, outcome_codes
 from .projection import Projection
-from .scene import Entry, Panel, Scene, Symbol, plural
+from .scene import Entry, Panel, Scene, Symbol
 from .theme import MARKER
 
+_BORN = 2
 _LOST, _GAINED = "#b04ad0", "#2f95ff"
 
 
@@ -38,11 +40,15 @@ class Narrator:
             generation=world.generation,
             panels=[*earlier, panel._replace(rings=rings if self.palette.color else ())],
             title=world.family.title,
-            subtitles=[*board_lines(world.settings, self.projection), _opening(world.settings)],
+            subtitles=[
+                board_line(world.grid),
+                _opening(world.settings),
+                *projection_lines(self.projection, world.grid.shape),
+            ],
             settings_heading="Rules",
             settings=[(name, setting_text(value) or "none") for name, value in rules.items()],
             legend_heading="This Step",
-            legend=[*self._outcome_entries(world), *self._event_entries(world, earlier)],
+            legend=self._legend(world, earlier),
             population=f"population {world.population:,}",
             note=note + self._key(world),
             alert=frame.event == "edit",
@@ -62,11 +68,12 @@ class Narrator:
         rare = {v for each in self._departures if each.array == "outcome" for v in each.values}
         swatches, colors = self.palette.swatches, self.palette.colors
 
-        def rank(code: int) -> tuple[bool, bool, bool, bool]:
-            swatch = swatches[code]
-            return colors[code] != colors[0], swatch == UNKNOWN, code in rare, swatch.alive
+        def rank(code: int) -> tuple[bool, ...]:
+            swatch, is_drawn = swatches[code], colors[code] != colors[0]
+            # Births are everywhere on a busy board, and so pale that it would wash out.
+            return is_drawn, swatch == UNKNOWN, code in rare, swatch.alive, code != _BORN
 
-        return sorted(range(len(swatches)), key=lambda code: (*rank(code), code))
+        return sorted(range(len(swatches)), key=rank)
 
     def _rare(self, world: World) -> list[Rings]:
         """Each outcome is judged alone, so that a common one does not hide a rare one."""
@@ -77,6 +84,7 @@ class Narrator:
             rings_if_rare(
                 colors[value] if counter.array == "outcome" else MARKER,
                 evidence[counter.array] == value,
+                self.projection.crop,
             )
             for counter in self._departures
             for value in counter.values
@@ -89,10 +97,11 @@ class Narrator:
         before = self.run[self.run.store.frames_before(frame.generation)].world
         painted: Mask = before.board != frame.occupancy
         count = int(np.count_nonzero(painted))
-        changes = [f"{count:,} {plural('cell', count)} painted"] if count else []
+        changes = [f"{counted(count, 'cell')} painted"] if count else []
         old, new = before.settings.dynamics(), frame.settings.dynamics()
         changes += [f"{name} {old[name]} → {new[name]}" for name in new if old[name] != new[name]]
-        return f"Edited: {', '.join(changes) or 'no change'}. ", [rings_if_rare(MARKER, painted)]
+        rings = rings_if_rare(MARKER, painted, self.projection.crop)
+        return f"Edited: {', '.join(changes) or 'no change'}. ", [rings]
 
     def _key(self, world: World) -> str:
         if world.evidence is None:
@@ -100,7 +109,8 @@ class Narrator:
         if not self.palette.color:
             return "Color is off. Live cells are gray."
         if self._departures:
-            return f"Rings mark an event that is in {MAX_RINGS} cells or fewer."
+            limit = ring_limit(self.projection.crop)
+            return f"Rare events are ringed: each kind that has {limit} cells or fewer."
         return ""
 
     def _earlier_panels(self, world: World) -> Iterator[Panel]:
@@ -116,6 +126,12 @@ class Narrator:
                 codes, before = (board if before is None else before) + 2 * board, board
             yield Panel(label.capitalize(), codes, colors, (0, 1, 3, 2))
 
+    def _legend(self, world: World, earlier: list[Panel]) -> list[Entry]:
+        entries = [*self._outcome_entries(world), *self._event_entries(world, earlier)]
+        if self.palette.shows_outcomes(world):
+            return entries
+        return [entry._replace(symbol=None) for entry in entries]
+
     def _outcome_entries(self, world: World) -> Iterator[Entry]:
         outcomes = world.family.outcomes
         if self.run and self.run.origin == "imported":
@@ -126,29 +142,24 @@ class Narrator:
             yield self._outcome_entry(outcome, count)
 
     def _outcome_entry(self, outcome: Outcome, count: int | None) -> Entry:
-        if not self.palette.color:
-            return Entry(None, count, outcome.label)
-        if outcome.optional and not self.palette.deaths:
+        if outcome.optional and self.palette.color and not self.palette.deaths:
             return Entry(None, count, f"{outcome.label} (not drawn)")
         return Entry(Symbol("cell", outcome.color), count, outcome.label)
 
     def _event_entries(self, world: World, earlier: list[Panel]) -> Iterator[Entry]:
-        evidence, color = world.evidence, self.palette.color
+        evidence = world.evidence
         for counter in world.family.counters:
             count = None if evidence is None else counter.count(evidence)
-            symbol = Symbol("ring", MARKER) if counter.departure and color else None
-            yield Entry(symbol, count, plural(counter.singular, count))
+            symbol = Symbol("ring", MARKER) if counter.departure else None
+            yield Entry(symbol, count, counter.singular + "s" * (count != 1))
         for panel, (label, _) in zip(earlier[1:], world.family.stages[1:], strict=False):
             for code, verb in ((2, "gained"), (1, "lost")):
                 count = None if evidence is None else int(np.count_nonzero(panel.codes == code))
-                symbol = Symbol("cell", panel.colors[code]) if color else None
-                yield Entry(symbol, count, f"{verb} when {label}")
+                yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
 
 
-def board_lines(settings: Settings, projection: Projection) -> Iterator[str]:
-    grid = settings.grid
-    yield f"{grid.width} × {grid.height} {grid.topology}"
-    yield from projection_lines(projection, grid.shape)
+def board_line(grid: Grid) -> str:
+    return f"{grid.width} × {grid.height} {grid.topology}"
 
 
 def projection_lines(projection: Projection, shape: tuple[int, ...]) -> Iterator[str]:

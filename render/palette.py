@@ -46,7 +46,9 @@ class Palette:
 def outcome_codes(world: World) -> Cells:
     """The last Step's outcomes. An imported value that the family lacks becomes `UNKNOWN`."""
     assert world.evidence is not None
-    return np.minimum(world.evidence["outcome"], np.uint8(len(world.family.outcomes)))
+    outcomes, unknown = world.evidence["outcome"], np.uint8(len(world.family.outcomes))
+    # Looking for such a value is ten times as fast as replacing it.
+    return outcomes if outcomes.max() <= unknown else np.minimum(outcomes, unknown)
 
 
 def rgb(color: str) -> tuple[int, int, int]:

@@ -81,7 +81,8 @@ def _translated(codes: Cells, table: Sequence[int]) -> Cells:
 def _block_maxima(values: Cells, side: int) -> Cells:
     values = np.pad(values, [(0, -length % side) for length in values.shape])
     rows = values.reshape(-1, side, values.shape[1]).max(axis=1)
-    return reduce(np.maximum, (rows[:, offset::side] for offset in range(side)))
+    maxima: Cells = reduce(np.maximum, (rows[:, offset::side] for offset in range(side)))
+    return maxima
 
 
 def _checked_crop(grid: Grid, crop: Crop | None) -> Box:

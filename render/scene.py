@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     """A line of the legend."""
 
     symbol: Symbol | None
-    count: int | None
+    number: int | None
     label: str
 
 
@@ -48,7 +48,3 @@ class Scene(NamedTuple):
     alert: bool = False
     """Whether the note is news, such as an edit, rather than a key."""
     explanation: Explanation | None = None
-
-
-def plural(noun: str, count: int | None) -> str:
-    return noun + "s" * (count != 1)

@@ -1,15 +1,18 @@
 """Which frames of a run are drawn."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
 from ..kernels.world import require_count
 from ..replay import Frame, Replay
+from ..replay.block import Block
+from ..replay.integrity import file_problems, structure_problems
 from ..replay.reader import open_replay
 from ..replay.schema import frames_per_chunk
+from ..replay.store import Store
 
 Run: TypeAlias = str | Path | Replay
 
@@ -17,6 +20,28 @@ Run: TypeAlias = str | Path | Replay
 def opened(run: Run) -> AbstractContextManager[Replay]:
     """A replay that the caller opened stays open."""
     return nullcontext(run) if isinstance(run, Replay) else open_replay(run)
+
+
+@contextmanager
+def opened_despite_damage(path: str | Path) -> Iterator[Replay]:
+    with Store(path) as store:
+        if not store.frames:
+            raise store.damaged(file_problems(store)[0])
+        yield _AsStored(store)
+
+
+class _AsStored(Replay):
+    """Gives any frame that has its place in the run, whether or not it matches its digest."""
+
+    def __getitem__(self, index: int) -> Frame:
+        index %= len(self)
+        return self.frame_of(next(self.stored_blocks(index, index + 1)), 0)
+
+    def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
+        for block in self.store.blocks(start, stop):
+            if problems := structure_problems(self.store, block):
+                raise self.store.damaged(problems[0])
+            yield block
 
 
 def strided(first: int, last: int, stride: int) -> range:

@@ -1,8 +1,10 @@
 """The column beside the board: caption, rules, legend and note. Every line keeps its place."""
 
+import numpy as np
+
 from .canvas import Box, Canvas
 from .lettering import text_width, wrapped
-from .marks import frame, ring, stamp
+from .marks import disk, frame, stamp
 from .metrics import Metrics
 from .scene import Entry, Scene, Symbol
 
@@ -66,7 +68,7 @@ class Sidebar:
             label = Box(start, box.y, box.right - start, box.height)
             canvas.write(label, entry.label, metrics.body)
             canvas.renew(count, None)
-        text = "–" if entry.count is None else f"{entry.count:,}"
+        text = "–" if entry.number is None else f"{entry.number:,}"
         canvas.rewrite(count, text, metrics.body, right=True)
 
 
@@ -79,9 +81,9 @@ def draw_symbol(
     chip = Box(row.x, row.y + metrics(1), metrics(18), metrics(18))
     side = chip.width - 2 * metrics(2)
     if symbol.shape == "ring":
-        shape = ring(side, metrics.stroke)
+        shape = disk(side) & ~disk(side, metrics.stroke)
     elif symbol.shape == "cell":
-        shape = frame(side - 2, side, False)
+        shape = np.ones((side - 2, side - 2), bool)
     else:
         shape = frame(side, metrics.stroke, symbol.shape == "dashes")
     canvas.fill(chip, background)

@@ -11,6 +11,7 @@ from ..kernels import Cells
 from ..replay import Replay
 from ..replay.schema import EDIT
 from .canvas import Box, Canvas
+from .lettering import text_width
 from .metrics import Metrics
 from .theme import ALERT, FAINT, INK, MUTED, shaded
 
@@ -22,6 +23,7 @@ class History(NamedTuple):
     """By the color of their curves."""
     first: int
     last: int
+    key: str = "by generation"
 
     def columns(self, generations: NDArray[np.int64], width: int) -> NDArray[np.int64]:
         share = (generations - self.first) / max(self.last - self.first, 1)
@@ -38,22 +40,19 @@ class _Curve(NamedTuple):
 
 class Timeline:
     def __init__(self, canvas: Canvas, box: Box, history: History, metrics: Metrics) -> None:
-        """Draws the chart in `box`, and the scale of populations to the right of it."""
         self._canvas, self._history, self._metrics = canvas, history, metrics
         self._chart = box._replace(height=box.height - metrics.small.height - metrics(2))
         curves = {color: _curve(run, history, box.width) for color, run in history.runs.items()}
-        peak = max([1, *(int(curve.high.max()) for curve in curves.values())])
+        peak = max(int(curve.high.max(initial=0)) for curve in curves.values())
         for color, curve in curves.items():
             self._draw_curve(curve, peak, color, filled=len(curves) == 1)
         self._draw_axes(peak, any(curve.edited.any() for curve in curves.values()))
         self._plain = self._chart.of(canvas.pixels).copy()
 
     def point_at(self, generation: int) -> None:
-        pixels, stroke = self._chart.of(self._canvas.pixels), self._metrics.stroke
         column = int(self._history.columns(np.array(generation), self._chart.width))
-        start = min(max(column - stroke // 2, 0), self._chart.width - stroke)
-        pixels[:] = self._plain
-        pixels[:, start : start + stroke] = self._canvas.index(INK)
+        self._chart.of(self._canvas.pixels)[:] = self._plain
+        self._strip(column, self._metrics.stroke)[:] = self._canvas.index(INK)
 
     def _draw_curve(self, curve: _Curve, peak: int, color: str, filled: bool) -> None:
         pixels, metrics = self._chart.of(self._canvas.pixels), self._metrics
@@ -61,29 +60,33 @@ class Timeline:
         if not len(known):
             return
         levels = np.column_stack([curve.high[known], curve.low[known]])
-        rows = metrics.stroke + (1 - levels / peak) * (height - 2 * metrics.stroke)
+        rows = metrics.stroke + (1 - levels / max(peak, 1)) * (height - 2 * metrics.stroke)
         if filled:
             tops = np.interp(np.arange(self._chart.width), known, rows[:, 0], height, height)
             pixels[np.arange(height)[:, np.newaxis] >= tops] = self._canvas.index(FAINT)
         points = np.column_stack([known.repeat(2) + 0.5, rows.ravel()])
         coverage = _smooth_line(points, self._chart, metrics(1.5 * _SUPERSAMPLING))
         np.copyto(pixels, shaded(coverage, color), where=coverage > 40)
-        for column in np.flatnonzero(curve.edited):
-            start = max(min(column, self._chart.width - metrics.stroke), 0)
-            pixels[-metrics(14) :, start : start + metrics.stroke] = self._canvas.index(ALERT)
+        for column in np.flatnonzero(curve.edited).tolist():
+            tick = self._strip(column, 3 * metrics.stroke)
+            tick[-metrics(6) :] = self._canvas.index(ALERT)
+
+    def _strip(self, column: int, width: int) -> Cells:
+        start = min(max(column - width // 2, 0), self._chart.width - width)
+        return self._chart.of(self._canvas.pixels)[:, start : start + width]
 
     def _draw_axes(self, peak: int, edited: bool) -> None:
         canvas, chart, metrics = self._canvas, self._chart, self._metrics
-        style, third = metrics.small, chart.width // 3
         canvas.fill(Box(chart.x, chart.bottom, chart.width, metrics(1)), MUTED)
-        below = Box(chart.x, chart.bottom + metrics(2), third, style.height)
-        canvas.write(below, f"{self._history.first:,}", style)
-        canvas.write(below._replace(x=chart.right - third), f"{self._history.last:,}", style, True)
-        beside = Box(chart.right + metrics(6), chart.y - metrics(6), metrics(240), style.height)
-        canvas.write(beside, f"{peak:,} alive", style)
-        canvas.write(beside._replace(y=chart.bottom - metrics(10)), "0", style)
-        if edited:
-            canvas.write(below._replace(x=chart.x + third), "red ticks: edits", metrics.alert)
+        style, first, last = metrics.small, f"{self._history.first:,}", f"{self._history.last:,}"
+        below = Box(chart.x, chart.bottom + metrics(2), chart.width, style.height)
+        canvas.write(below, first, style)
+        canvas.write(below, last, style, right=True)
+        caption = f"population {self._history.key}, peak {peak:,}" + "; edits in red" * edited
+        room = chart.width - 2 * (text_width(last, style) + metrics(8))
+        width = max(min(text_width(caption, style), room), 0)
+        middle = below._replace(x=chart.x + (chart.width - width) // 2, width=width)
+        canvas.write(middle, caption, style)
 
 
 def _curve(run: Replay, history: History, width: int) -> _Curve:

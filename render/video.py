@@ -37,7 +37,7 @@ def write_mp4(path: Path, pictures: Iterable[Picture], fps: float) -> None:
             for picture in pictures:
                 writer.append_data(np.asarray(_with_even_sides(picture).image().convert("RGB")))
                 written += 1
-        complete = _frames_in(path) == written
+        complete = path.is_file() and _frames_in(path) == written
     except (OSError, RuntimeError):
         complete = False
     if not complete:

@@ -1,0 +1,94 @@
+"""Pictures and animations of where two runs part."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from itertools import repeat
+from pathlib import Path
+
+from ..kernels import Grid
+from ..replay import Frame, Progress, Replay
+from ..replay.comparison import diff
+from ..replay.control import no_progress
+from ..replay.difference import Difference
+from .comparison import Comparer
+from .destination import DEFAULT_FPS, Destination, Rendered
+from .figure import annotated_pictures
+from .projection import Crop, Projection
+from .selection import Run, frames_at, opened, opened_despite_damage, strided
+from .theme import RUN_A, RUN_B
+from .timeline import History
+
+
+def render_diff(
+    a: Run,
+    b: Run,
+    output: str | Path,
+    *,
+    difference: Difference | None = None,
+    stride: int = 1,
+    fps: float = DEFAULT_FPS,
+    loop: bool = True,
+    scale: float | None = None,
+    crop: Crop | None = None,
+    progress: Progress = no_progress,
+) -> Rendered:
+    """Draw A, B and their difference, which is `replay.diff(a, b)` unless it is given.
+
+    A `.png` shows the first divergence, and an animation runs from the generation before it to
+    the last that both runs have. Without one, they show the end and the whole of that span.
+    """
+    destination = Destination.of(output, fps, loop)
+    difference = difference or diff(_path(a), _path(b))
+    with _opened(a, difference, 0) as run_a, _opened(b, difference, 1) as run_b:
+        runs = run_a, run_b
+        grids = [run.store.grid for run in runs]
+        grid = Grid(max(each.width for each in grids), max(each.height for each in grids))
+        projection = Projection.of(grid, crop, scale, panels=3)
+        generations = strided(*_shown(runs, difference, destination.is_still), stride)
+        stored = difference.first.frames if difference.first and destination.is_still else None
+        frames = (_frames(runs[i], generations, stored[i] if stored else None) for i in (0, 1))
+        comparer = Comparer(runs, grid, projection, _verdict(runs, difference))
+        first, last = min(run.span()[0] for run in runs), max(run.span()[1] for run in runs)
+        history = History({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
+        scenes = map(comparer.scene, generations, *frames)
+        pictures = annotated_pictures(scenes, projection, history)
+        return destination.write(pictures, generations, [run.path for run in runs], progress)
+
+
+def _path(run: Run) -> str | Path:
+    return run.path if isinstance(run, Replay) else run
+
+
+def _opened(run: Run, difference: Difference, side: int) -> AbstractContextManager[Replay]:
+    """An altered cell is just what the picture should show, and its note names the damage."""
+    return opened_despite_damage(_path(run)) if difference.damage[side] else opened(run)
+
+
+def _shown(runs: tuple[Replay, Replay], difference: Difference, still: bool) -> tuple[int, int]:
+    first = max(run.first_generation for run in runs)
+    last = max(min(run.last_generation for run in runs), first)
+    if difference.first is None:
+        return last if still else first, last
+    diverged = difference.first.generation
+    return (diverged, diverged) if still else (max(diverged - 1, first), last)
+
+
+def _frames(run: Replay, generations: range, stored: int | None) -> Iterator[Frame]:
+    if stored is not None:  # An edit later in its generation may hide the divergence.
+        return repeat(run[stored])
+    if generations[0] > run.last_generation:  # The runs share no generation.
+        return repeat(run[-1])
+    return frames_at(run, generations)
+
+
+def _verdict(runs: tuple[Replay, Replay], difference: Difference) -> str:
+    if difference.equal:
+        return "The runs are equal."
+    words = ["The runs differ."]
+    if difference.first:
+        words = [f"The runs first differ at generation {difference.first.generation:,}."]
+    words += [f"{'AB'[side]} is damaged." for side in (0, 1) if difference.damage[side]]
+    spans = ["{:,} to {:,}".format(*run.span()) for run in runs]
+    if spans[0] != spans[1]:
+        words.append(f"A has generations {spans[0]}; B has {spans[1]}.")
+    return " ".join(words)

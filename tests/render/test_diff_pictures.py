@@ -1,0 +1,86 @@
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+
+from lifereplay import replay
+from lifereplay.kernels import World
+from lifereplay.render import render, render_diff
+
+ONLY_A, ONLY_B, EVIDENCE, WHITE = 0x2F95FF, 0xFF4F9A, 0x8F7F26, 0xFFFFFF
+
+
+def panels(picture):
+    """A, B and the difference, a pixel a cell, for 24 × 24 boards at scale 10."""
+    return [picture[47:282:10, x + 5 : x + 240 : 10] for x in (20, 272, 524)]
+
+
+def boards(path):
+    with replay.open(path) as run:
+        return [frame.occupancy == 1 for frame in run.frames(edits=False)]
+
+
+@pytest.fixture
+def parted(record):
+    """Two runs whose rules, and so whose boards, part after generation 3."""
+    a = record(path="a.h5", steps=9)
+    return a, replay.step(a, 6, output="b.h5", at=3, rules={"support_min": 3}).path
+
+
+def test_a_still_shows_both_runs_at_the_first_divergence(parted, decode, written):
+    rendered = render_diff(*parted, "out.png", scale=10)
+    assert list(rendered.generations) == [4]
+    assert "first differ at generation 4" in written.text and "support_min 8 / 3" in written.text
+    for run, panel in zip(parted, panels(decode(rendered)[0]), strict=False):
+        assert np.array_equal(panel, decode(render(run, "one.png", at=4, bare=True, scale=1))[0])
+
+
+def test_an_animation_shows_the_spread(parted, decode):
+    rendered = render_diff(*parted, "out.gif", difference=replay.diff(*parted), scale=10)
+    assert rendered.generations == range(3, 10)
+    for picture, a, b in zip(decode(rendered), *(boards(run)[3:] for run in parted), strict=True):
+        difference = panels(picture)[2]
+        assert np.array_equal(difference == ONLY_A, a & ~b)
+        assert np.array_equal(difference == ONLY_B, b & ~a)
+    assert ONLY_A in difference and ONLY_B in difference
+
+
+@pytest.mark.parametrize("array", ["occupancy", "evidence/previous"])
+def test_one_altered_cell_is_shown_though_its_digest_fails(record, decode, written, array):
+    a = record(path="a.h5", pattern="block")
+    with h5py.File(shutil.copy(a, "b.h5"), "r+") as file:
+        file[array][4, 5, 18] = 1
+    (picture,) = decode(render_diff(a, "b.h5", "out.png", scale=10))
+    color = ONLY_B if array == "occupancy" else EVIDENCE
+    assert np.argwhere(panels(picture)[2] == color).tolist() == [[5, 18]]
+    assert WHITE in picture[42:282, 524:764]  # Its ring.
+    assert "generation 4. B is damaged." in written.text
+
+
+def test_equal_runs_say_so(record, decode, written):
+    run = record()
+    assert render_diff(run, run, "out.gif", scale=1).generations == range(7)
+    (picture,) = decode(render_diff(run, run, "out.png", scale=10))
+    assert not np.isin(panels(picture)[2], [ONLY_A, ONLY_B, EVIDENCE]).any()
+    assert "The runs are equal." in written.text
+
+
+def test_runs_of_unlike_length_are_shown_where_the_shorter_ends(record, written):
+    rendered = render_diff(record(path="a.h5", steps=9), record(path="b.h5", steps=4), "out.png")
+    assert list(rendered.generations) == [4]
+    assert "A has generations 0 to 9; B has 0 to 4." in written.text
+
+
+def test_unlike_sizes_and_families_share_a_corner(record, decode, written):
+    a, b = record("life", "a.h5", size="24x10"), record("switchboard", "b.h5", size=24)
+    panel_a, _, difference = panels(decode(render_diff(a, b, "out.png", scale=10))[0])
+    assert (panel_a[10:] == WHITE).all() and WHITE not in panel_a[:10]
+    assert np.array_equal(difference[10:] == ONLY_B, boards(b)[-1][10:])
+    assert "family life / switchboard size 24x10 / 24x24" in written.text
+
+
+def test_runs_with_no_generation_in_common_are_shown_where_they_come_closest(record, written):
+    late = record(World.create("mutual-aid", size=24, generation=50), "b.h5")
+    assert list(render_diff(record(path="a.h5"), late, "out.gif").generations) == [50]
+    assert "A (generation 6): a.h5" in written.text
