@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from ..kernels.errors import unknown
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 # Without dates, a chart of the same data is the same file.
 _METADATA = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_DOTS_PER_INCH = 110
+_DOTS_PER_INCH, _TITLE_CHARACTERS_PER_INCH = 110, 11
 
 
 def require_chart_format(path: Path) -> str:
@@ -25,7 +26,7 @@ def require_chart_format(path: Path) -> str:
 
 @contextmanager
 def chart(
-    path: Path, title: str, inches: tuple[float, float], inputs: Iterable[Path]
+    path: Path, title: Iterable[str], inches: tuple[float, float], inputs: Iterable[Path]
 ) -> Iterator["Figure"]:
     """A figure to draw on, saved as `path` when the block ends."""
     suffix = require_chart_format(path)
@@ -36,7 +37,8 @@ def chart(
         # A `$` in a file's name is text, not mathematics.
         with rc_context({"text.parse_math": False, "svg.hashsalt": "lifereplay", "font.size": 9}):
             figure = Figure(inches, _DOTS_PER_INCH, layout="constrained")
-            figure.suptitle("\n".join(map(printable, title.split("\n"))), wrap=True)
+            width = int(inches[0] * _TITLE_CHARACTERS_PER_INCH)
+            figure.suptitle("\n".join(fill(printable(line), width) for line in title))
             yield figure
             with partial.open("wb") as file:
                 figure.savefig(file, format=suffix[1:], metadata=_METADATA[suffix])

@@ -59,7 +59,7 @@ def regime_map(survey: "Survey", path: str | Path) -> Path:
     return path
 
 
-def _title(survey: "Survey") -> str:
+def _title(survey: "Survey") -> list[str]:
     from ..replay.surveys.results import value_text
 
     plan = survey.plan
@@ -71,7 +71,7 @@ def _title(survey: "Survey") -> str:
         if key not in plan.axes and value is not None
     ]
     seeds = f"{len(plan.seeds):,} seed{'s' * (len(plan.seeds) > 1)}"
-    return f"{plan.family.title}: {seeds}, {plan.steps:,} Steps\n{'  '.join(fixed)}"
+    return [f"{plan.family.title}: {seeds}, {plan.steps:,} Steps", "  ".join(fixed)]
 
 
 def _draw_tiles(axes: "Axes", survey: "Survey", xs: Sequence[Any], ys: Sequence[Any]) -> None:

@@ -24,15 +24,14 @@ def run_chart(run: str | Path, path: str | Path, progress: Progress = no_progres
     require_chart_format(path)
     with open_replay(run) as replay:
         series = time_series(replay, progress)
-        title = f"{replay.path.name}: {replay.family.title} {replay.store.grid}\n{series.regime}"
+        name = f"{replay.path.name}: {replay.family.title} {replay.store.grid}"
     panels = {
         "population": series.population,
         "cells changed, %": 100 * series.activity,
         **series.events,
     }
-    with chart(
-        path, title, (_WIDTH_INCHES, _PANEL_INCHES * len(panels) + 1), [Path(run)]
-    ) as figure:
+    inches = _WIDTH_INCHES, _PANEL_INCHES * len(panels) + 1
+    with chart(path, [name, str(series.regime)], inches, [Path(run)]) as figure:
         column = figure.subplots(len(panels), sharex=True)
         for axes, (label, values) in zip(column, panels.items(), strict=True):
             axes.plot(series.generation, values, color=_LINE, linewidth=0.9)
