@@ -103,6 +103,8 @@ def identical_frames(a: Store, b: Store, progress: Progress) -> int:
 
     def is_sound(blocks: tuple[Block, Block]) -> tuple[int, bool]:
         in_a, in_b = blocks
+        if len(in_a) != len(in_b):
+            return 0, False
         in_b = in_a if _same_bytes(in_a, in_b) else in_b
         return len(in_a), not (block_problems(a, in_a) or block_problems(b, in_b))
 

@@ -36,7 +36,9 @@ class Container:
             reason = "is not a file" if path.exists() else "does not exist"
             raise UnreadableReplay(f"{path} {reason}; give the path of a replay")
         try:
-            self._file = h5py.File(path, "r", locking=False, rdcc_nbytes=0, swmr=unfinished)
+            # HDF5 lets a process open a file twice only with equal locking, so keep h5py's.
+            locking = False if unfinished else None
+            self._file = h5py.File(path, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
         except _HDF5_ERRORS as error:
             raise self._unopened(error) from error
 
@@ -194,7 +196,7 @@ class Dataset:
     def _inflated(self, *corner: int) -> NDArray[np.uint8]:
         size, inflater = self._chunk_bytes(), igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB)
         data = b""
-        with suppress(igzip_lib.IsalError):
+        with suppress(igzip_lib.IsalError):  # type: ignore[arg-type]  # isal's stub is wrong.
             data = inflater.decompress(self.deflated(*corner).data, size + 1)
         self._require(len(data) == size and inflater.eof, f"is damaged at row {corner[0]}")
         return np.frombuffer(data, np.uint8)

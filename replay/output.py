@@ -122,6 +122,7 @@ def _publish(descriptor: int, partial: Path, target: Path) -> None:
     with suppress(FileNotFoundError):
         os.fchmod(descriptor, stat.S_IMODE(target.stat().st_mode))
     os.fsync(descriptor)
+    fcntl.flock(descriptor, fcntl.LOCK_SH)  # Lets readers in, and still no other writer.
     partial.replace(target)
     folder = os.open(target.parent, os.O_RDONLY)
     try:

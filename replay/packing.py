@@ -44,7 +44,7 @@ def pack_planes(planes: Sequence[Rows], bits: int, grid: Grid) -> Packed:
     if grid.width * bits % 8:
         return pack(unpack_rows(planes, grid.width), bits)
     rows = planes[0] if bits == 1 else _interleaved(planes, grid.width)
-    return rows[..., : grid.width * bits // 8].reshape(len(rows), -1)
+    return np.ascontiguousarray(rows[..., : grid.width * bits // 8]).reshape(len(rows), -1)
 
 
 def as_rows(boards: Packed, grid: Grid) -> Rows:

@@ -112,7 +112,7 @@ class Store:
     def altered_settings(self, row: int) -> list[str]:
         """Which of a config's rules, topology and matching no longer fit their checksums."""
         stored = self._container.find("configs/checksums", "<u4", 2)
-        if stored is None or stored.shape[1] != len(CHECKSUMMED):
+        if stored is None or stored.shape[1] != len(CHECKSUMMED) or row >= stored.length:
             return []
         pairs = zip(stored.read(row, row + 1)[0], self.config(row).checksums(), strict=True)
         return [name for name, (was, now) in zip(CHECKSUMMED, pairs, strict=True) if was != now]

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from worlds import worlds
+
+from lifereplay.kernels import World
+
+
+def cells_of(world):
+    return st.tuples(st.integers(0, world.grid.width - 1), st.integers(0, world.grid.height - 1))
+
+
+@settings(max_examples=150)
+@given(worlds(), st.data())
+def test_next_is_the_real_next_step_and_becomes_the_last(world, data):
+    x, y = cell = data.draw(cells_of(world))
+    board, evidence = reference.step(world)
+    forecast = world.explain(cell).next
+    assert forecast.alive == board[y][x]
+    assert forecast.outcome == world.family.outcomes[evidence["outcome"][y][x]].label
+    for name in evidence.keys() - {"outcome", "trigger"}:
+        assert forecast[name] == evidence[name][y][x]
+    assert world.step().explain(cell).last == forecast
+    if world.family.name == "mutual-aid":
+        assert (forecast["effect"] == "override") == (evidence["outcome"][y][x] > 3)
+
+
+@given(worlds(widths=[12, 16]), st.data())
+def test_no_cell_outside_the_reach_matters(world, data):
+    x, y = data.draw(cells_of(world))
+    stepped, cell = world.step(), np.zeros(world.grid.shape, bool)
+    cell[y, x] = True
+    inputs = world.family.reach(stepped.last_step(), cell).inputs
+    flipped = {(x, y): 1 - world.board[y, x] for y, x in np.argwhere(~inputs)}
+    assert world.paint(flipped).step().board[y, x] == stepped.board[y, x]
+
+
+@pytest.mark.parametrize(
+    ("cell", "rules", "clause", "effect"),
+    [
+        ((4, 4), {}, "support", "override"),
+        ((4, 4), {"support_survival": False}, "support", "switched off"),
+        ((0, 0), {}, "drain", "agrees"),
+        ((4, 3), {}, "none", "none"),
+    ],
+)
+def test_mutual_aid_tells_each_fate_of_a_clause(cell, rules, clause, effect):
+    plus = dict.fromkeys([(4, 3), (3, 4), (4, 4), (5, 4), (4, 5)], 1)
+    forecast = (
+        World.create("mutual-aid", size=9, density=0, rules=rules).paint(plus).explain(cell).next
+    )
+    assert (forecast["clause"], forecast["effect"]) == (clause, effect)
+
+
+@pytest.mark.parametrize(("topology", "ring", "outer"), [("torus", 8, 16), ("bounded", 3, 5)])
+def test_mutual_aid_outlines_at_a_corner(topology, ring, outer):
+    world = World.create("mutual-aid", size=9, topology=topology)
+    outlines = {outline.role: outline.cells for outline in world.explain((0, 0)).outlines}
+    proposal = world.step().evidence["proposal"]
+    assert len(outlines["outer"]) == outer
+    assert len(outlines["forecast_alive"] + outlines["forecast_dead"]) == ring
+    assert all(proposal[y, x] for x, y in outlines["forecast_alive"])
+    assert not any(proposal[y, x] for x, y in outlines["forecast_dead"])
+
+
+def test_switchboard_names_the_endpoint_that_commanded():
+    world = World.create("switchboard", size=16, rules={"trigger_counts": [2, 3]})
+    trigger = world.step().evidence["trigger"]
+    for value, seen, seen_from_there in [(1, "Selected", "Counterpart"), (3, "Both", "Both")]:
+        y, x = np.argwhere(trigger == value)[0]
+        here = world.explain((x, y))
+        there = world.explain(here.next["counterpart"])
+        assert (here.next["trigger"], there.next["trigger"]) == (seen, seen_from_there)
+        assert here.next["counterpart_count"] == there.next["trigger_count"]
+        assert [o.cells for o in here.outlines if o.linked] == [(there.cell,)]
