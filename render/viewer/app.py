@@ -1,6 +1,7 @@
 """The routes between the page and a session."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
@@ -33,6 +34,7 @@ _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_CHART_SECONDS = 0.25
 _STATUS = {UnsavedEdits: 409, TooLarge: 413}
 
 _T = TypeVar("_T")
@@ -69,6 +71,10 @@ class _Api:
         return Response(answer, media_type="application/octet-stream")
 
     async def chart(self, request: Request) -> Response:
+        # Slice by slice, so that the visitor's actions take their turns in between.
+        deadline = time.monotonic() + _CHART_SECONDS
+        while not await self._in_turn(self._session.extend_chart) and time.monotonic() < deadline:
+            pass
         return _json(await self._in_turn(self._session.chart))
 
     async def prepare(self, request: Request) -> Response:

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Counter, World
+from ...kernels import AnyFamily, Cell, Counter, World
 from ...kernels.grid import read_only
 from ...kernels.layout import Layout, unpack_rows
+from ...replay.integrity import first_cell
 from .checkpoints import Moment
 from .history import History
 
 MAX_BINS = 1024
 # A slice is a few milliseconds of work, so that a seek never waits long behind one.
-_CELLS_PER_SLICE, _MAX_SLICE = 1 << 22, 256
-# Compiling holds up the page, so the job must be this many times the size that would repay it.
-_COMPILE_RELUCTANCE = 20
+_CELLS_PER_SLICE, _MAX_SLICE = 1 << 21, 128
+# Compiling holds up the page for a few seconds, so it is kept for a minute of NumPy's work.
+_COMPILE_FROM_CELLS = 1 << 34
 
 
 class Tally(NamedTuple):
@@ -38,6 +39,12 @@ def event_count(world: World) -> int:
     return sum(c.count(evidence) for c in departures(world.family)) if evidence else 0
 
 
+def first_event_cell(world: World) -> Cell:
+    assert world.evidence
+    cells = [counter.cells(world.evidence) for counter in departures(world.family)]
+    return first_cell(np.logical_or.reduce(cells))
+
+
 def tally(history: History, start: Moment, last: int) -> Tally:
     """Count from `start` toward position `last`, for one slice of work."""
     position, world = start
@@ -46,7 +53,8 @@ def tally(history: History, start: Moment, last: int) -> Tally:
     if not (steps := history.plain_steps(position, most)):
         return Tally(population, events, start)
 
-    stepper = world.stepper().planned((last - position) // _COMPILE_RELUCTANCE)
+    is_long = (last - position) * world.grid.cells > _COMPILE_FROM_CELLS
+    stepper = world.stepper("compiled" if is_long else "numpy")
     planes = stepper.history(world.rows, world.generation, steps)
     counts = np.bitwise_count(planes).sum(axis=2, dtype=np.int64)
     cells_each = np.array([counter.cells_each for counter in departures(world.family)], np.int64)

@@ -34,6 +34,12 @@ class Checkpoints:
     def __len__(self) -> int:
         return len(self._kept)
 
+    def copy(self) -> "Checkpoints":
+        other = Checkpoints()
+        other._kept, other._stretch = self._kept, self._stretch
+        other._keep_only(list(self._positions))
+        return other
+
     def offer(self, moment: Moment) -> None:
         position, world = moment
         begins = position - position % self._stretch

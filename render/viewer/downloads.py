@@ -18,6 +18,7 @@ from .messages import Download
 # Beyond this many cells in all, about 40,000 frames of 160x160, a replay is given a stride.
 MAX_STORED_CELLS = 1 << 30
 MAX_GIF_STEPS = 500
+_MAX_GIF_CELLS = 1 << 29
 _MAX_WAITING = 4
 
 
@@ -83,8 +84,9 @@ class Downloads:
         return Prepared(path, f"Downloaded {path.name}.{stride}", tuple(history.edits.values()))
 
     def _gif(self, history: History, position: int, folder: Path, request: Download) -> Prepared:
-        stop = min(history.end, max(position, MAX_GIF_STEPS))
-        start = max(0, stop - MAX_GIF_STEPS)
+        steps = min(MAX_GIF_STEPS, _MAX_GIF_CELLS // history.moment(0).world.grid.cells)
+        stop = min(history.end, max(position, steps))
+        start = max(0, stop - steps)
         first, last = history.ruler.locate(start)[0], history.ruler.locate(stop)[0]
         path, source = folder / f"{_stem(history, stop)}.gif", folder / "run.h5"
         if history.recording and stop <= history.given and not history.edits:

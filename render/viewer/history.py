@@ -35,7 +35,7 @@ class History:
         self.end = self.given
         """The last position that the run has reached. Later ones can be looked at all the same."""
         self.edits: dict[int, Edit] = {}
-        """Those made here, by position."""
+        """Those made here, by position. Replaced and never changed, as other threads read it."""
         self.checkpoints = Checkpoints()
 
     def moment(self, position: int, near: Moment | None = None) -> Moment:
@@ -63,8 +63,8 @@ class History:
         elif position < self.given:
             self.given, self._root = position, before.world
         self.ruler, self.end = self.ruler.edited_at(position), position + 1
-        self.edits = {at: edit for at, edit in self.edits.items() if at <= position}
-        self.edits[self.end] = Edit(world.settings, painted)
+        kept = {at: edit for at, edit in self.edits.items() if at <= position}
+        self.edits = kept | {self.end: Edit(world.settings, painted)}
         self.checkpoints.forget_from(self.end)
         return self.end
 
@@ -74,7 +74,7 @@ class History:
     def snapshot(self) -> "History":
         """A copy that another thread can read while this one goes on."""
         other = copy(self)
-        other.edits, other.checkpoints = dict(self.edits), Checkpoints()
+        other.checkpoints = self.checkpoints.copy()
         return other
 
     def _latest_known(self, position: int, near: Moment | None) -> Moment:

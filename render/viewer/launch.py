@@ -50,7 +50,7 @@ def view(
 def _session(
     source: Source, other: str | Path | None, options: dict[str, Any], resources: ExitStack
 ) -> Session:
-    if isinstance(source, str | Path) and other is None and not _is_replay(Path(source)):
+    if isinstance(source, str | Path) and not _is_replay(Path(source)):
         source, options = replay.load_scenario(source, **options), {}
     if options:
         raise InputError(

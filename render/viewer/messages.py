@@ -97,3 +97,4 @@ class Effect(Struct, frozen=True):
 
     pause: bool = False
     note: str = ""
+    select: Cell | None = None

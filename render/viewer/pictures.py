@@ -27,9 +27,7 @@ class Picture(NamedTuple):
 
 def world_picture(world: World, sight: Sight) -> Picture:
     palette = Palette(world.family, sight.color, sight.deaths)
-    legend = [ALIVE]
-    if palette.shows_outcomes(world):
-        legend = [o for o in world.family.outcomes[1:] if sight.deaths or not o.optional]
+    legend = _legend(palette)
     return _picture(palette.codes(world), world.board, world.grid, sight, palette.colors, legend)
 
 
@@ -62,6 +60,14 @@ def difference_picture(codes: Cells, world: World, sight: Sight) -> Picture:
     legend = [_BOTH, _EVIDENCE, _ONLY_A, _ONLY_B]
     colors = tuple(swatch.color for swatch in (world.family.outcomes[0], *legend))
     return _picture(codes, None, world.grid, sight, colors, legend)
+
+
+def _legend(palette: Palette) -> list[Outcome]:
+    """The same with or without evidence, or the board would shift under a painting hand."""
+    if not palette.color:
+        return [ALIVE]
+    drawn = [each for each in palette.family.outcomes[1:] if palette.deaths or not each.optional]
+    return [*drawn, ALIVE._replace(label="alive, no evidence")]
 
 
 def _picture(

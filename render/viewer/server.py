@@ -65,14 +65,14 @@ class Viewer:
         """
         with held_signals() as signals:
             announce(self.url)
-            warned = False
+            warned_of = 0
             while self._thread.is_alive():
                 self._thread.join(_SIGNAL_CHECK_SECONDS)
                 if not signals:
                     continue
-                if signals.pop(0) != signal.SIGINT or warned or not self.unsaved_edits:
+                if signals.pop(0) != signal.SIGINT or self.unsaved_edits in (0, warned_of):
                     return
-                warned = True
+                warned_of = self.unsaved_edits
                 tell(
                     f"the run has unsaved edits; download its replay from {self.url}, "
                     "or press Ctrl-C again to discard them"

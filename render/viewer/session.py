@@ -82,14 +82,18 @@ class Session(ABC):
         }
         return state | details, pictures
 
-    def chart(self) -> dict[str, Any]:
-        """The timeline so far, after one more slice of counting."""
+    def extend_chart(self) -> bool:
+        """Count one more slice of the run, and tell whether that completes the chart."""
         for tape in self.tapes:
             tape.chart.extend()
+        return all(tape.chart.complete for tape in self.tapes)
+
+    def chart(self) -> dict[str, Any]:
         edits = range(len(self.ruler.edits))
         marked = edits[:: len(edits) // _MAX_EDIT_MARKS + 1]
         return {
             "complete": all(tape.chart.complete for tape in self.tapes),
+            "end": self.end,
             "series": [self._series(tape) for tape in self.tapes],
             "edits": [self.ruler.edit_position(index) for index in marked],
         }

@@ -66,7 +66,7 @@ class SideBySide(Session):
             self.seek(position)
             if difference_codes(*(tape.world for tape in self.tapes)).max() > 1:
                 break
-        return Effect(pause=True)
+        return Effect(pause=True, select=first.cell if first else None)
 
     def change(self, action: Change, discard: bool) -> Effect:
         raise InputError("a comparison cannot be edited; view one of the replays to branch from it")

@@ -18,6 +18,8 @@ class Tape:
     def __init__(self, source: World | Recording) -> None:
         self.history = History(source)
         self.chart = Chart(self.history)
+        self.searched = 0
+        """The last position that is known to hold no event after the one being shown."""
         self._show(self.history.moment(0))
 
     @property

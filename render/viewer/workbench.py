@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from ...kernels import Cell, LifeReplayError, World
+from ...kernels.grid import parse_size
 from ...kernels.rules import setting_text
 from ...replay import Scenario, parse_pattern
 from . import openings
 from .catalog import event_name
+from .chart import first_event_cell
 from .messages import Change, Clear, Effect, Paint, Reset, Rule, Setting, Sight, Upload
 from .pictures import Picture
 from .recording import Recording
@@ -68,7 +70,7 @@ class Workbench(Session):
     def jump(self) -> Effect:
         tape = self.tape
         if tape.go_to_next_event():
-            return Effect(pause=True)
+            return Effect(pause=True, select=first_event_cell(tape.world))
         event = event_name(tape.world.family) or "event"
         if tape.position < tape.history.given and tape.searched >= self.end:
             return Effect(True, f"There is no later {event} in this replay.")
@@ -126,7 +128,8 @@ class Workbench(Session):
         if key == "topology":
             return self._edit(world.with_topology(text), discard, {})
         if key == "size":
-            return self._restart(world.resized(text), discard)
+            is_new = parse_size(text) != (world.grid.width, world.grid.height)
+            return self._restart(world.resized(text), discard) if is_new else Effect()
         if key == "family":
             return self._restart(openings.in_family(world, text), discard)
         if key == "opening" and text == SOURCE:

@@ -75,12 +75,14 @@ function send(action, discard) {
 function adopt(state, action) {
   const resized = state.width !== model.state?.width || state.height !== model.state?.height;
   if (resized) camera.reset(state.width, state.height);
-  if (state.effect.note) notify(state.effect.note);
+  const { note, pause, select } = state.effect;
+  if (note) notify(note);
+  if (select) camera.reveal(select);
   state.action = action.type;
   update({
     state,
-    playing: model.playing && !state.effect.pause,
-    selected: resized ? null : model.selected,
+    playing: model.playing && !pause,
+    selected: select ?? (resized ? null : model.selected),
   });
 }
 

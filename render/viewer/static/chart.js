@@ -1,4 +1,4 @@
-// Draws population, events, edits and the playhead along the timeline.
+// Draws population, events and edits along the timeline.
 
 import { fitToScreen } from "./dom.js";
 
@@ -11,10 +11,9 @@ export const COLORS = {
   population: themed("accent"),
   event: themed("event"),
   edit: themed("edit"),
-  playhead: themed("text"),
 };
 
-export function drawChart(canvas, { series, edits }, { position, end, panes }) {
+export function drawChart(canvas, { series, edits, end }, panes) {
   fitToScreen(canvas);
   const context = canvas.getContext("2d");
   const unit = devicePixelRatio;
@@ -38,11 +37,12 @@ export function drawChart(canvas, { series, edits }, { position, end, panes }) {
   context.globalAlpha = 1;
   for (const at of edits) mark(at, unit, canvas.height, COLORS.edit);
   series.forEach((run, index) => {
-    Object.assign(context, { lineWidth: 1.5 * unit, lineJoin: "round" });
+    // An earlier line is wider, so that it still shows where a later one lies on top of it.
+    const lineWidth = (1.5 + 2.5 * (series.length - 1 - index)) * unit;
+    Object.assign(context, { lineWidth, lineJoin: "round" });
     context.strokeStyle = panes[index].tint ?? COLORS.population;
     context.stroke(populationPath(run, x, y));
   });
-  mark(position, 2 * unit, canvas.height, COLORS.playhead);
 }
 
 /** Through each bin's least and greatest value, so that no spike is averaged away. */

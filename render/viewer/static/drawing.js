@@ -61,12 +61,13 @@ export const drawCursor = (context, cell, placement) =>
 
 export function outlineCell(context, [x, y], side, { color, dashed }) {
   const width = Math.max(1, Math.min(Math.round(side / 10), 3 * devicePixelRatio));
-  const inset = width / 2 + (side > 10 ? width : 0);
+  const isRoomy = side > 10;
+  const inset = isRoomy ? 1.5 * width : -width / 2;
   const [left, top, length] = [Math.round(x) + inset, Math.round(y) + inset, Math.round(side)];
   const path = new Path2D();
   path.rect(left, top, length - 2 * inset, length - 2 * inset);
   // A halo keeps a cyan outline visible on a lime cell, but would swallow a small cell.
-  if (side > 10) stroke(context, path, HALO, width * 2);
+  if (isRoomy) stroke(context, path, HALO, width * 2);
   stroke(context, path, color, width, dashed ? [width * 1.5, width * 1.5] : []);
 }
 

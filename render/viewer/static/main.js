@@ -2,7 +2,7 @@
 
 import "./heading.js";
 import "./toolbar.js";
-import { selectFirstDifference } from "./transport.js";
+import "./transport.js";
 import "./boards.js";
 import "./timeline.js";
 import "./inspector.js";
@@ -22,7 +22,7 @@ async function start() {
   // A stray click should not edit a replay.
   if (model.state.replay || comparing()) update({ tool: "inspect" });
   if (model.state.notes?.length) notify(model.state.notes.join(" "));
-  selectFirstDifference();
+  update({ selected: model.state.comparison?.cell ?? null });
 }
 
 // A server that was started again may hold something else altogether.

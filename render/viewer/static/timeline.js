@@ -1,15 +1,15 @@
 // The scrubber, and the fetching of the chart that is drawn under it.
 
-import { act, busy } from "./actions.js";
+import { act } from "./actions.js";
 import { COLORS, drawChart } from "./chart.js";
 import { byId, number, setText, swatch, whenChanged } from "./dom.js";
 import { family, model, onChange, update } from "./model.js";
 import { report } from "./notices.js";
 import { fetchJson } from "./server.js";
 
-const REFRESH_MS = { playing: 200, paused: 15 };
+const PLAYING_REFRESH_MS = 200;
 const scrubber = byId("scrubber");
-let chart = { series: [], edits: [] };
+let chart = { series: [], edits: [], end: 0 };
 let stale = false;
 let fetching = false;
 let charted = null;
@@ -18,7 +18,7 @@ let wanted = null;
 let turns = 0;
 
 const seek = () => ({ type: "seek", position: wanted });
-const draw = () => model.state && drawChart(byId("chart"), chart, model.state);
+const draw = () => model.state && drawChart(byId("chart"), chart, model.state.panes);
 const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 scrubber.oninput = async () => {
@@ -30,14 +30,13 @@ scrubber.oninput = async () => {
   update();
 };
 
-/** The server counts one slice of the run per request, so the visitor's actions go first. */
+/** The server counts a long run over many requests, and the chart fills in from the left. */
 async function refresh() {
   fetching = true;
   byId("timeline").ariaBusy = true;
   try {
     while (stale) {
-      await rest(model.playing ? REFRESH_MS.playing : REFRESH_MS.paused);
-      if (busy() && !model.playing) continue;
+      if (model.playing) await rest(PLAYING_REFRESH_MS);
       stale = false;
       chart = await fetchJson("api/chart", {});
       stale ||= !chart.complete;
@@ -72,8 +71,8 @@ onChange((state) => {
   scrubber.ariaValueText = `Generation ${state.generation}`;
   setText(byId("axis-first"), number(state.firstGeneration));
   setText(byId("axis-last"), number(state.lastGeneration));
+  byId("playhead").style.setProperty("--at", state.position / Math.max(state.end, 1));
   showKey(keyEntries());
-  draw();
   stale ||= state !== charted && (state.action !== "seek" || !chart.complete);
   charted = state;
   if (stale && !fetching) refresh();

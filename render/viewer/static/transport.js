@@ -1,7 +1,6 @@
 // Play, pause, Step and the other buttons under the board.
 
 import { act, busy } from "./actions.js";
-import { camera } from "./camera.js";
 import { byId, element, number, plural, setText } from "./dom.js";
 import { comparing, family, model, onChange, update } from "./model.js";
 
@@ -23,17 +22,10 @@ export function step(steps) {
   act({ type: "step", steps });
 }
 
-export async function jump() {
+export function jump() {
   if (byId("jump").hidden) return;
   update({ playing: false });
-  if (await act({ type: "jump" })) selectFirstDifference();
-}
-
-export function selectFirstDifference() {
-  const cell = model.state.comparison?.cell;
-  if (!cell) return;
-  camera.reveal(cell);
-  update({ selected: cell });
+  act({ type: "jump" });
 }
 
 function play(before, owed) {

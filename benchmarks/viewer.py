@@ -1,0 +1,104 @@
+"""How fast the viewer draws and seeks, timed inside real Chromium."""
+
+import os
+import random
+import shutil
+import statistics
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from lifereplay import replay
+from lifereplay.render.viewer import view
+
+SIDE = 160
+FAMILIES = ("mutual-aid", "switchboard")
+PLAY_SECONDS = 4
+REPLAY_STEPS = 100_000
+REPLAY_SCENARIO = "mutual-aid-sustained"
+SEEKS = 60
+BROWSER_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--disable-quic",
+]
+
+# The canvas label changes with the pixels, so each new label at a screen refresh is a Step drawn.
+_COUNT_DRAWN = """async (seconds) => {
+  const canvas = document.querySelector("#boards canvas");
+  const began = await new Promise(requestAnimationFrame);
+  let [now, shown, drawn] = [began, canvas.ariaLabel, 0];
+  while (now - began < seconds * 1000) {
+    now = await new Promise(requestAnimationFrame);
+    drawn += canvas.ariaLabel !== shown;
+    shown = canvas.ariaLabel;
+  }
+  return drawn / ((now - began) / 1000);
+}"""
+
+_TIME_SEEK = """async (generation) => {
+  const canvas = document.querySelector("#boards canvas");
+  const scrubber = document.getElementById("scrubber");
+  const wanted = `Generation ${generation.toLocaleString("en-US")}.`;
+  const began = performance.now();
+  scrubber.value = generation;
+  scrubber.dispatchEvent(new Event("input"));
+  while (!canvas.ariaLabel.includes(wanted)) {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - began > 10000) throw new Error(`${wanted} was never drawn`);
+  }
+  return performance.now() - began;
+}"""
+
+
+def measure() -> dict[str, float]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=_browser_path(), args=BROWSER_FLAGS)
+        drawn = {f"{name} Steps drawn per second": _drawn(browser, name) for name in FAMILIES}
+        seeks = _seek_milliseconds(browser)
+    return drawn | {"median seek, ms": statistics.median(seeks), "worst seek, ms": max(seeks)}
+
+
+def _browser_path() -> str:
+    if path := os.environ.get("LIFEREPLAY_BROWSER") or shutil.which("chromium"):
+        return path
+    raise SystemExit("chromium is not installed; install it or set LIFEREPLAY_BROWSER")
+
+
+@contextmanager
+def _opened(browser: Browser, source: str | Path, **options: object) -> Iterator[Page]:
+    with (
+        view(source, open_browser=False, **options) as viewer,
+        browser.new_page(viewport={"width": 1440, "height": 900}) as page,
+    ):
+        page.goto(viewer.url)
+        page.wait_for_selector("body:not([data-busy])")
+        yield page
+
+
+def _drawn(browser: Browser, family: str) -> float:
+    with _opened(browser, family, size=SIDE) as page:
+        page.select_option("#speed", "60")
+        page.click("#play")
+        page.evaluate(_COUNT_DRAWN, 0.5)  # Warm up.
+        return float(page.evaluate(_COUNT_DRAWN, PLAY_SECONDS))
+
+
+def _seek_milliseconds(browser: Browser) -> list[float]:
+    """From the moment that the page opens, while the timeline's chart is still being counted."""
+    generations = random.Random(1).sample(range(1, REPLAY_STEPS), SEEKS)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "long.h5")
+        replay.record(REPLAY_SCENARIO, path, size=SIDE, steps=REPLAY_STEPS, every=1)
+        with _opened(browser, path) as page:
+            return [page.evaluate(_TIME_SEEK, generation) for generation in generations]
+
+
+if __name__ == "__main__":
+    for name, value in measure().items():
+        print(f"{name}: {value:.1f}")

@@ -1,0 +1,204 @@
+"""The timeline behind the page, against plain stepping. No browser is needed."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lifereplay import replay
+from lifereplay.kernels import World
+from lifereplay.render.viewer import chart, checkpoints, downloads
+from lifereplay.render.viewer.messages import Download, Paint, Reset, Rule, Setting, Sight
+from lifereplay.render.viewer.recording import Recording
+from lifereplay.render.viewer.side_by_side import SideBySide
+from lifereplay.render.viewer.workbench import UnsavedEdits, Workbench
+
+MOVES = st.lists(
+    st.tuples(st.sampled_from(["step", "seek", "paint", "topology", "chart"]), st.integers(0, 23)),
+    max_size=25,
+)
+
+
+def assert_same(actual, expected):
+    assert (actual.generation, actual.settings) == (expected.generation, expected.settings)
+    np.testing.assert_array_equal(actual.board, expected.board)
+    np.testing.assert_equal(dict(actual.evidence or {}), dict(expected.evidence or {}))
+
+
+def finished_chart(session):
+    while not session.extend_chart():
+        pass
+    return session.chart()["series"][0]
+
+
+def downloaded(session, kind="replay"):
+    files = downloads.Downloads()
+    _, prepared = files.prepare(session.tape.history.snapshot(), session.position, Download(kind))
+    return files, prepared
+
+
+def follow(session, states, moves):
+    """Make each move, both in the session and in `states`, a plain list of every world."""
+    own_edits = set()
+    for move, number in moves:
+        at = session.position
+        if move == "step":
+            session.step(number)
+            while len(states) <= session.position:
+                states.append(states[-1].step())
+        elif move == "seek":
+            session.seek(number % len(states))
+        elif move == "chart":
+            session.extend_chart()
+        else:
+            now = states[at]
+            if move == "paint":
+                action, edited = (
+                    Paint(((number, 1),)),
+                    now.paint({(number, 1): 1 - now.board[1, number]}),
+                )
+            else:
+                topology = "bounded" if now.grid.topology == "torus" else "torus"
+                action, edited = Setting("topology", topology), now.with_topology(topology)
+            session.change(action, discard=True)
+            states[at + (at not in own_edits) :] = [edited]
+            own_edits = {each for each in own_edits if each < at} | {len(states) - 1}
+        assert_same(session.world, states[session.position])
+
+
+@settings(max_examples=20)
+@given(moves=MOVES, every=st.sampled_from([None, 1, 4]))
+def test_any_path_through_the_timeline_matches_plain_stepping(
+    world, monkeypatch, tmp_path_factory, moves, every
+):
+    monkeypatch.setattr(checkpoints, "MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr(chart, "MAX_BINS", 16)
+    source, states = world, [world]
+    if every:
+        path = tmp_path_factory.mktemp("run") / "run.h5"
+        replay.record(world, path, steps=6, every=every)
+        replay.step(path, 7, paint={(0, 0): 1})
+        source = Recording(replay.open(path))
+        states = [frame.world for frame in source.replay.frames()]
+    session = Workbench(source, "run")
+    follow(session, states, moves)
+
+    series, width = finished_chart(session), session.tape.chart.bin_width
+    bins = [states[start : start + width] for start in range(0, len(states), width)]
+    assert series["low"] == [min(each.population for each in part) for part in bins]
+    assert series["high"] == [max(each.population for each in part) for part in bins]
+    assert series["events"] == [max(map(chart.event_count, part)) for part in bins]
+
+    files, prepared = downloaded(session)
+    assert replay.verify(prepared.path).ok
+    with replay.open(prepared.path) as run:
+        for frame, expected in zip(run.frames(), states, strict=True):
+            assert_same(frame.world, expected)
+    files.close()
+    assert not prepared.path.parent.exists()
+    if every:
+        source.replay.close()
+
+
+def test_playing_on_does_not_grow_memory(monkeypatch):
+    monkeypatch.setattr(checkpoints, "MAX_CHECKPOINTS", 32)
+    session = Workbench(World.create("life", size=64), "run")
+
+    def memory_after(steps):
+        for _ in range(steps):
+            session.step(1)
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        early, late = memory_after(300), memory_after(1500)
+    finally:
+        tracemalloc.stop()
+    assert late - early < 1500 * session.world.rows.nbytes / 10
+    session.seek(1001)
+    assert_same(session.world, World.create("life", size=64).step(1001))
+
+
+def test_jumping_visits_exactly_the_steps_with_events(tmp_path):
+    world = World.create("mutual-aid", size=12, seed=3)
+    eventful = [g for g in range(1, 201) if chart.event_count(world.step(g))]
+    assert 1 < len(eventful) < 200
+    with replay.open(replay.record(world, tmp_path / "run.h5", steps=200)) as run:
+        for is_charted in (False, True):
+            session, visited = Workbench(Recording(run), "run"), []
+            if is_charted:
+                finished_chart(session)
+            while not (effect := session.jump()).note:
+                visited.append(session.position)
+            assert visited == eventful
+            assert effect.note == "There is no later override in this replay."
+
+
+def test_a_long_run_is_downloaded_with_a_stride_and_its_gif_is_cut(monkeypatch, world):
+    monkeypatch.setattr(downloads, "MAX_STORED_CELLS", 10 * world.grid.cells)
+    monkeypatch.setattr(downloads, "MAX_GIF_STEPS", 5)
+    session = Workbench(world, "run")
+    session.step(35)
+    files, prepared = downloaded(session)
+    assert replay.verify(prepared.path).ok and "one generation in 4" in prepared.note
+    files.close()
+    files, prepared = downloaded(session, "gif")
+    assert "generations 30 to 35" in prepared.note
+    files.close()
+
+
+def test_choosing_rules_at_the_opening_needs_no_consent_while_they_are_kept():
+    session = Workbench(World.create("switchboard", size=8), "run")
+    session.change(Rule("mode", "periodic"), discard=False)
+    with pytest.raises(UnsavedEdits):
+        session.change(Setting("family", "life"), discard=False)
+    session.change(Setting("seed", "4"), discard=False)
+    assert session.world.rules.mode == "periodic"
+    session.step(1)
+    session.change(Rule("interval", "3"), discard=False)
+    with pytest.raises(UnsavedEdits):
+        session.change(Reset(), discard=False)
+
+
+def test_reset_of_a_replay_restores_its_stored_opening_and_matching(tmp_path):
+    matching = World.create("switchboard", size=8, seed=77).matching
+    world = World.create("switchboard", cells=np.eye(8, dtype=int), matching=matching.partners)
+    with replay.open(replay.record(world, tmp_path / "run.h5", steps=3)) as run:
+        session = Workbench(Recording(run), "run")
+        session.seek(3)
+        session.change(Reset(), discard=False)
+    assert_same(session.world, world)
+    assert session.world.matching == matching
+
+
+def test_an_imported_run_is_charted_as_it_was_given_and_can_be_branched(tmp_path):
+    boards = np.random.default_rng(1).integers(0, 2, (6, 8, 8), np.uint8)
+    np.savez(tmp_path / "boards.npz", occupancy=boards)
+    replay.import_run(tmp_path / "boards.npz", tmp_path / "run.h5", family="mutual-aid")
+    with replay.open(tmp_path / "run.h5") as run:
+        session = Workbench(Recording(run), "run")
+        assert finished_chart(session)["high"] == boards.sum(axis=(1, 2)).tolist()
+        session.seek(3)
+        session.change(Setting("topology", "bounded"), discard=False)
+        session.step(2)
+    expected = World.create("mutual-aid", cells=boards[3], topology="bounded").step(2)
+    np.testing.assert_array_equal(session.world.board, expected.board)
+
+
+@pytest.mark.parametrize(
+    ("options", "verdict", "generation"),
+    [
+        ({}, "The runs are equal.", 0),
+        ({"every": 3}, "The runs are equal.", 0),
+        ({"steps": 4}, "No cell differs in the generations that both runs have.", 4),
+        ({"topology": "bounded"}, "The runs first differ at generation 1.", 1),
+    ],
+)
+def test_where_a_comparison_opens(tmp_path, options, verdict, generation):
+    a = replay.record("life", tmp_path / "a.h5", size=8, steps=9)
+    b = replay.record("life", tmp_path / "b.h5", **{"size": 8, "steps": 9} | options)
+    with replay.open(a) as run_a, replay.open(b) as run_b:
+        state, _ = SideBySide(Recording(run_a), Recording(run_b)).state(Sight())
+    assert (state["comparison"]["verdict"], state["generation"]) == (verdict, generation)
