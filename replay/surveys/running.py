@@ -7,16 +7,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...kernels import Runner, Stepper
+from ...kernels import InputError, Runner, Stepper
+from ...kernels.world import require_count
 from ..control import Progress, held_signals, no_progress
 from ..errors import Interrupted
 from ..output import staged_output
+from .cluster import cluster_workers
 from .plan import Plan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
 from .table import Append, Table
-from .trial import Measured, Trial, run_seeds
-from .workers import TaskFailed, Workers, choose_workers
+from .trial import Measured, Trial, load_kernels, run_seeds
+from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers, usable_cores
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
 # Tasks are long enough to repay their trip, and short enough to share evenly and to lose little.
@@ -27,6 +29,29 @@ _SIGNAL_POLL_SECONDS = 0.1
 class _Task(NamedTuple):
     trial: Trial
     seeds: list[int]
+
+
+class _Team(NamedTuple):
+    """Who is to do the work. Nothing starts or connects until there is some."""
+
+    local: int
+    scheduler: str | None
+
+    @classmethod
+    def of(cls, workers: int | None, scheduler: str | None) -> "_Team":
+        if scheduler is not None and workers is not None:
+            raise InputError("a cluster brings its own workers; give --workers or --scheduler")
+        if scheduler is not None and not scheduler.strip():
+            raise InputError("the scheduler's address is empty; give one such as tcp://HOST:8786")
+        count = usable_cores() if workers is None else workers
+        return cls(require_count(count, "workers", minimum=1, maximum=MAX_WORKERS), scheduler)
+
+    def started(self, plan: Plan, runner: Runner) -> AbstractContextManager[Workers]:
+        if self.scheduler:
+            return cluster_workers(self.scheduler)
+        if is_long := runner == "compiled":
+            load_kernels(plan.trials.values())
+        return local_workers(min(self.local, plan.runs), is_long)
 
 
 def survey(
@@ -47,7 +72,7 @@ def survey(
     The CSV table `output` gets a row for each run, and keeps those that it already has.
     `world_options` are `load_scenario`'s: size, density, topology, pattern and rules.
     """
-    team = choose_workers(workers, scheduler)
+    team = _Team.of(workers, scheduler)
     plan = make_plan(source, seeds, sweep or {}, steps, world_options)
     results: Results = {}
     if output is None:
@@ -69,7 +94,7 @@ def survey(
 def _complete(
     plan: Plan,
     results: Results,
-    team: AbstractContextManager[Workers],
+    team: _Team,
     journal: AbstractContextManager[Append | None],
     runner: Runner,
     progress: Progress,
@@ -77,7 +102,7 @@ def _complete(
     """Add the missing runs to `results`, and to the journal as they finish."""
     missing = plan.runs - len(results)
     runner = _planned_runner(plan, runner, missing)
-    with team as workers, journal as append, held_signals() as signals:
+    with team.started(plan, runner) as workers, journal as append, held_signals() as signals:
         tasks = _tasks(plan, results, missing // (workers.size * _TASKS_PER_WORKER))
         for trial, by_seed in _finished(tasks, workers, runner, lambda: bool(signals)):
             if append:
@@ -112,7 +137,7 @@ def _finished(
     try:
         while not stop():
             for task in islice(tasks, workers.size * _TASKS_PER_WORKER - len(pending)):
-                pending[workers.executor.submit(run_seeds, *task, runner, workers.abandoned)] = task
+                pending[workers.executor.submit(run_seeds, *task, runner)] = task
             if not pending:
                 return
             for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:
@@ -121,4 +146,5 @@ def _finished(
     except MemoryError:
         raise
     except Exception as error:
-        raise TaskFailed("a run failed") from error
+        if not stop():  # A signal to the whole process group ends the workers too.
+            raise TaskFailed("a run failed") from error

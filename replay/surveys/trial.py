@@ -1,18 +1,20 @@
 """One combination of settings, and what a worker does with it: run it from some seeds."""
 
 import hashlib
-from collections.abc import Callable, Iterable
-from concurrent.futures import CancelledError
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, Runner, World, family_named
+from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, Runner, Stepper, World, family_named
 from ...kernels.course import Simulation
+from ...kernels.grid import MIN_SIDE
+from ...kernels.layout import pack_rows
 from ...kernels.regime import RegimeName, classify
-from ...kernels.tally import FIRST_EVENT, Watcher, tally
+from ...kernels.tally import FIRST_EVENT, tally
+from .workers import stop_if_abandoned
 
 
 class Measured(NamedTuple):
@@ -65,14 +67,17 @@ class Trial:
         )
 
 
-def run_seeds(
-    trial: Trial, seeds: Iterable[int], runner: Runner, abandoned: Callable[[], bool] | None
-) -> list[Measured]:
-    def watch(done: int, total: int) -> None:
-        if abandoned and abandoned():
-            raise CancelledError
+def run_seeds(trial: Trial, seeds: Iterable[int], runner: Runner) -> list[Measured]:
+    return [_measure(trial, seed, runner) for seed in seeds]
 
-    return [_measure(trial, seed, runner, watch) for seed in seeds]
+
+def load_kernels(trials: Iterable[Trial]) -> None:
+    """Compile or load what these trials run on, so that each worker need not."""
+    grid = Grid(MIN_SIDE, MIN_SIDE)  # A kernel serves every size.
+    board = pack_rows(np.zeros((1, *grid.shape), np.uint8))
+    for family, rules in {(trial.family, trial.rules) for trial in trials}:
+        stepper = Stepper(_itemized(family_named(family)), rules, grid, runner="compiled")
+        stepper.history(board, 0, 0)
 
 
 def total_names(family: AnyFamily) -> list[str]:
@@ -80,10 +85,10 @@ def total_names(family: AnyFamily) -> list[str]:
     return list(_totals(family))
 
 
-def _measure(trial: Trial, seed: int, runner: Runner, watch: Watcher) -> Measured:
+def _measure(trial: Trial, seed: int, runner: Runner) -> Measured:
     world = trial.world(seed)
     course = Simulation(world.stepper(runner), world.rows, world.generation, trial.steps)
-    counted = tally(course, watch)
+    counted = tally(course, stop_if_abandoned)
     regime = classify(course, counted)
     events = {
         counter: counted.total(row, trial.steps) // counter.cells_each

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from lifereplay import cli, replay
-from lifereplay.replay.surveys import workers
+from lifereplay.replay.surveys import cluster as connection
 
 distributed = pytest.importorskip("distributed")
 
@@ -75,13 +75,13 @@ def test_a_lost_scheduler_leaves_a_table_to_resume(cluster, worker_processes, tm
 
 
 def test_a_scheduler_without_workers_is_reported(cluster, monkeypatch):
-    monkeypatch.setattr(workers, "FIRST_WORKER_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "FIRST_WORKER_SECONDS", 0.1)
     with pytest.raises(replay.InputError, match="has no workers"):
         replay.survey("life", scheduler=cluster.scheduler_address)
 
 
 def test_an_unreachable_scheduler_is_reported(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:  # Bound, so that nobody else takes it, but not listening.
         closed.bind((LOOPBACK, 0))
         address = f"tcp://{LOOPBACK}:{closed.getsockname()[1]}"

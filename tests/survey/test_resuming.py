@@ -1,7 +1,10 @@
 """Whatever happens to a table, a survey finishes it or refuses it, and loses no row."""
 
 import csv
+import fcntl
 import io
+import multiprocessing
+import os
 import resource
 import signal
 import subprocess
@@ -140,7 +143,8 @@ from contextlib import nullcontext
 
 def progress(done, total):
     if done == 3:
-        os.kill(os.getpid(), int(sys.argv[1]))
+        number = int(sys.argv[1])  # A terminal signals the whole group; kill -9 only the parent.
+        (os.kill if number == 9 else os.killpg)(os.getpid(), number)
 
 survey.progress_bar = lambda label: nullcontext(progress)
 sys.exit(cli.run(sys.argv[2:]))
@@ -153,18 +157,54 @@ def command(table):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_a_signal_keeps_the_finished_rows(table, finished, number):
+@pytest.mark.parametrize("runner", ["numpy", "compiled"])
+def test_a_signal_keeps_the_finished_rows(table, finished, number, runner):
     table.unlink()
     words = [sys.executable, "-c", SIGNALED, str(int(number)), *command(table)]
-    stopped = subprocess.run(words, capture_output=True, text=True, timeout=120)
+    # Workers hold the pipes too, so an orphan would keep this from returning.
+    stopped = subprocess.run(
+        words,
+        env={**os.environ, "LIFEREPLAY_RUNNER": runner},
+        start_new_session=True,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
     if number == signal.SIGKILL:
         assert stopped.returncode == -number
+        with table.with_suffix(".csv.partial").open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # The last worker may still be closing its files.
     else:
         assert stopped.returncode == 128 + number
-        assert "of 12 runs are in the table; repeat the command" in stopped.stderr
+        (message,) = stopped.stderr.splitlines()
+        assert "of 12 runs are in the table; repeat the command" in message
     assert survey(table).resumed >= 3
     assert table.read_bytes() == finished
     assert list(table.parent.iterdir()) == [table]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are threads elsewhere")
+def test_a_killed_worker_is_reported(table):
+    def kill_workers(done, total):
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+
+    others, options = set(multiprocessing.active_children()), {"seeds": "1-20", "workers": 1}
+    with pytest.raises(replay.LifeReplayError, match="a worker was killed"):
+        survey(table, runner="compiled", progress=kill_workers, **options)
+    assert survey(table, **options).resumed > 0
+
+
+def test_a_long_run_is_abandoned_when_its_survey_fails():
+    def fail(done, total):
+        raise RuntimeError
+
+    # Finishing the second run would take hours.
+    others = set(multiprocessing.active_children())
+    options = {"seeds": 1, "steps": 10**7, "sweep": {"size": "4,4096"}, "workers": 2}
+    with pytest.raises(RuntimeError):
+        replay.survey("mutual-aid-sustained", progress=fail, **options)
+    assert set(multiprocessing.active_children()) <= others
 
 
 def test_a_full_disk_keeps_the_finished_rows(table, finished):
