@@ -26,8 +26,10 @@ def regime(run: Replay, progress: Progress = no_progress) -> Regime:
     first = _last_fresh_frame(run.store)
     world = run[first].world
     steps = require_measurable(run, run.last_generation - world.generation)
-    is_whole = steps == len(run) - 1 - first
-    course = (_Stored if is_whole else _Rebuilt)(run.store, first, world, steps)
+    stored = len(run) - 1 - first
+    if stored > steps:
+        raise run.store.damaged(Problem("it has more frames than generations since the last edit"))
+    course = (_Stored if stored == steps else _Rebuilt)(run.store, first, world, steps)
     counted = tally(course, progress)
     _check_populations(run.store, first, course, counted)
     return classify(course, counted)
@@ -48,12 +50,10 @@ def _last_fresh_frame(store: Store) -> int:
 
 
 def require_measurable(run: Replay, steps: int) -> int:
-    if steps < 0:
-        raise run.store.damaged(Problem("its generations are out of order"))
     if steps > MAX_STEPS:
         raise InputError(
             f"{run.path} spans {steps:,} Steps and at most {MAX_STEPS:,} can be measured; "
-            "branch off a shorter run with lifereplay step --at"
+            "branch off a shorter run with lifereplay step -o NEW.h5 --at G"
         )
     return steps
 

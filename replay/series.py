@@ -32,7 +32,7 @@ class TimeSeries(NamedTuple):
 
 
 def time_series(run: Replay, progress: Progress = no_progress) -> TimeSeries:
-    require_measurable(run, run.last_generation - run.first_generation)
+    require_measurable(run, max(run.last_generation - run.first_generation, len(run) - 1))
     counters = [c for c in run.family.counters if c.departure and c.array in run.store.array_names]
     columns = zip(*_counted_blocks(run, counters, progress), strict=True)
     entries, changed, *events = map(np.concatenate, columns)
