@@ -18,7 +18,8 @@ SIDE = 160
 FAMILIES = ("mutual-aid", "switchboard")
 PLAY_SECONDS = 4
 REPLAY_STEPS = 100_000
-REPLAY_SCENARIO = "mutual-aid-sustained"
+# The default soup settles. A board that stays busy would fill 2.5 GB of temporary space.
+REPLAY_SCENARIO = "mutual-aid"
 SEEKS = 60
 BROWSER_FLAGS = [
     "--disable-background-networking",
