@@ -86,7 +86,7 @@ def _drawn(browser: Browser, family: str) -> float:
     with _opened(browser, family, size=SIDE) as page:
         page.select_option("#speed", "60")
         page.click("#play")
-        page.evaluate(_COUNT_DRAWN, 0.5)  # Warm up.
+        page.evaluate(_COUNT_DRAWN, 2)  # A browser is still busy starting for its first seconds.
         return float(page.evaluate(_COUNT_DRAWN, PLAY_SECONDS))
 
 

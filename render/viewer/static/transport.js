@@ -12,6 +12,7 @@ const EVERY_STEP_DRAWN = 60;
 const MAX_DEBT_SECONDS = 0.05;
 
 let animation = null;
+let owed = 0;
 
 export function togglePlay() {
   update({ playing: !model.playing });
@@ -28,16 +29,26 @@ export function jump() {
   act({ type: "jump" });
 }
 
-function play(before, owed) {
+const speed = () => Number(byId("speed").value);
+
+function play(before) {
   animation = requestAnimationFrame((now) => {
-    const speed = Number(byId("speed").value);
-    owed = Math.min(owed + ((now - (before ?? now)) / 1000) * speed, 1 + speed * MAX_DEBT_SECONDS);
-    // Rounding keeps one Step to a frame when the speed equals the screen's, despite jitter.
-    const due = busy() ? 0 : Math.max(0, Math.round(owed));
-    const steps = speed <= EVERY_STEP_DRAWN ? Math.min(due, 1) : due;
-    play(now, owed - steps);
-    if (steps) act({ type: "step", steps });
+    const earned = ((now - (before ?? now)) / 1000) * speed();
+    owed = Math.min(owed + earned, 1 + speed() * MAX_DEBT_SECONDS);
+    play(now);
+    takeOwedSteps();
   });
+}
+
+async function takeOwedSteps() {
+  // Rounding keeps one Step to a frame when the speed equals the screen's, despite jitter.
+  const due = Math.round(owed);
+  if (due < 1 || busy() || !model.playing) return;
+  const [steps, frame] = [speed() <= EVERY_STEP_DRAWN ? 1 : due, animation];
+  owed -= steps;
+  await act({ type: "step", steps });
+  // After an answer that missed its frame, waiting for the next would lose another.
+  if (animation !== frame) setTimeout(takeOwedSteps);
 }
 
 function jumpLabel() {
@@ -59,7 +70,10 @@ byId("reset").onclick = () => act({ type: "reset" });
 byId("clear").onclick = () => act({ type: "clear" });
 
 onChange((state) => {
-  if (model.playing && animation === null) play(null, 1);
+  if (model.playing && animation === null) {
+    owed = 1;
+    play(null);
+  }
   if (!model.playing && animation !== null) {
     cancelAnimationFrame(animation);
     animation = null;
