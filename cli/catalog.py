@@ -4,7 +4,8 @@ from typing import Annotated, TypeAlias
 
 from typer import Exit, Option
 
-from .terminal import aligned, show
+from ..replay.text import aligned
+from .terminal import show
 
 
 def catalog() -> None:

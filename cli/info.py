@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..replay.text import aligned, counted
 from . import options
-from .terminal import aligned, counted, progress_bar, show, show_json
+from .terminal import progress_bar, show, show_json
 
 if TYPE_CHECKING:
     from ..replay import Summary

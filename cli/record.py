@@ -2,8 +2,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..replay.text import counted
 from . import options
-from .terminal import counted, progress_bar, show, tell
+from .terminal import progress_bar, show, tell
 
 if TYPE_CHECKING:
     from ..replay import Recorded

@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
+from ..replay.text import counted
 from . import options
-from .terminal import counted, progress_bar, show
+from .terminal import progress_bar, show
 
 if TYPE_CHECKING:
     from ..render import Rendered

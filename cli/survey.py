@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
+from ..replay.text import aligned, counted
 from . import options
-from .terminal import aligned, counted, progress_bar, show, tell
+from .terminal import progress_bar, show, tell
 
 if TYPE_CHECKING:
     from ..replay.surveys import Group, Survey

@@ -2,22 +2,20 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+
+from ..replay.text import printable
 
 _PATIENCE_SECONDS = 0.4
 
 
 def show(*lines: object) -> None:
     """Print results. Each is one line, whatever text from a file it holds."""
-    from ..replay.text import printable
-
     print("\n".join(map(printable, lines)))
 
 
 def tell(message: object) -> None:
-    from ..replay.text import printable
-
     print(printable(message), file=sys.stderr)
 
 
@@ -27,17 +25,6 @@ def show_json(value: object) -> None:
     import msgspec
 
     print(json.dumps(msgspec.to_builtins(value), indent=2))
-
-
-def aligned(rows: Iterable[Iterable[object]], indent: str = "") -> list[str]:
-    """Rows as lines of left-aligned columns."""
-    table = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return [(indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in table]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager

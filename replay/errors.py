@@ -4,7 +4,9 @@ from pathlib import Path
 
 import msgspec
 
-from ..kernels import Cell, LifeReplayError
+from ..kernels import Cell
+from ..kernels import InputError as InputError
+from ..kernels import LifeReplayError as LifeReplayError
 
 
 class Problem(msgspec.Struct, frozen=True):

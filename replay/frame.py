@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..kernels import AnyFamily, Cells, Settings, World
+from ..kernels import AnyFamily, Cells, Settings
+from ..kernels import World as World
 from .schema import Event
 
 

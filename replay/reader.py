@@ -168,6 +168,9 @@ def open_replay(path: str | Path) -> Replay:
     return Replay(store)
 
 
+open = open_replay  # Users write `replay.open`.
+
+
 def _merged(given: Mapping[str, Cells], rebuilt: Mapping[str, Cells]) -> Mapping[str, Cells]:
     return LazyArrays(rebuilt.keys(), lambda name: (given if name in given else rebuilt)[name])
 
