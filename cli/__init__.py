@@ -1,5 +1,6 @@
 """The `lifereplay` command. Each command imports the API when it runs, so `--help` is instant."""
 
+import gc
 import os
 import signal
 import sys
@@ -56,7 +57,11 @@ def _options(version: catalog.Version = False) -> None:
 def main() -> None:
     # No matrix is ever multiplied, and starting BLAS's threads is a fifth of NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run(sys.argv[1:]))
+    # Imports make many objects and no garbage; collecting among them costs a tenth of a start.
+    gc.set_threshold(50_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

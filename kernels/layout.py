@@ -70,7 +70,11 @@ class Layout:
     def read(self, spans: Words) -> Rows:
         """The frames of one span, or of a stack of them in order."""
         words = spans.reshape(-1, self.columns, self.frames, self.rows)
-        rows = words[..., 1 : self.grid.height + 1].transpose(0, 2, 3, 1).astype(">u8", order="C")
+        words = words[..., 1 : self.grid.height + 1].transpose(0, 2, 3, 1)
+        rows = np.empty(words.shape, ">u8")
+        # NumPy's inner loop would run along a row, which is slow when that is a few words.
+        for column in range(self.columns) if self.columns <= 6 else [slice(None)]:
+            rows[..., column] = words[..., column]
         return rows.view(np.uint8).reshape(-1, self.grid.height, self.columns * 8)
 
     def mark_inside(self, span: Words) -> None:

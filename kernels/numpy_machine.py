@@ -129,10 +129,16 @@ class NumpyMachine(Machine):
 
     def _cross(self, plane: Words) -> None:
         """Move every set bit to its partner."""
-        for frame in plane.swapaxes(0, 1):
-            if np.count_nonzero(frame):
-                bits = np.unpackbits(frame.ravel().view(np.uint8), bitorder="little")
-                partners = self.partner_bits.take(bits.view(np.bool_).nonzero()[0])
-                bits.fill(0)
-                bits.put(partners, 1)
-                frame[:] = np.packbits(bits, bitorder="little").view(np.uint64).reshape(frame.shape)
+        if not np.count_nonzero(plane):
+            return
+        frames = plane.swapaxes(0, 1)
+        bits = np.unpackbits(frames.ravel().view(np.uint8), bitorder="little")
+        sources = bits.view(np.bool_).nonzero()[0]
+        if len(frames) == 1:
+            partners = self.partner_bits.take(sources)
+        else:
+            earlier = sources // len(self.partner_bits) * len(self.partner_bits)
+            partners = self.partner_bits.take(sources - earlier) + earlier
+        bits[sources] = 0
+        bits[partners] = 1
+        frames[:] = np.packbits(bits, bitorder="little").view(np.uint64).reshape(frames.shape)

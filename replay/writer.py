@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
@@ -84,6 +85,7 @@ class Writer:
         self._encoding: deque[Future[_Chunk]] = deque()
         self._uncommitted: list[tuple[Entries, Digests]] = []
         self._run_digest = hashlib.sha256()
+        self._syncing = threading.Thread()
         self._create_datasets()
         for name, value in msgspec.structs.asdict(self._header()).items():
             file.attrs[name] = np.bytes_(value.encode()) if isinstance(value, str) else value
@@ -185,6 +187,8 @@ class Writer:
         self._file.flush()
         self._run_digest.update(digests.data)
         self.committed = self._digests.length
+        if not self._syncing.is_alive():
+            self._syncing = _start_sync(self._file.filename)
 
 
 def require_room(frames: int) -> None:
@@ -221,6 +225,19 @@ def writing(partial_path: Path, plan: Plan) -> Iterator[Writer]:
             f"{cannot_write(partial_path.with_suffix(''), cause)}, then rescue the first "
             f"{writer.committed} frames with lifereplay recover {quoted(partial_path)}"
         ) from error
+
+
+def _start_sync(path: str) -> threading.Thread:
+    """Let the disk work while the next frames are made, so that publishing has little to wait for."""
+
+    def sync() -> None:
+        # Publishing syncs through its own descriptor, which is told of any failure too.
+        with suppress(OSError), Path(path).open("rb") as file:
+            os.fsync(file.fileno())
+
+    thread = threading.Thread(target=sync, daemon=True)
+    thread.start()
+    return thread
 
 
 def _encode(plan: Plan, pieces: list[_Piece]) -> _Chunk:
