@@ -1,10 +1,13 @@
 """Times lifereplay and its peers side by side, after checking that their results agree."""
 
 import argparse
+import compileall
 import random
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from .timing import ROOT
 
 GROUPS = ("stepping", "replays", "commands", "pictures", "survey", "viewer")
 
@@ -16,6 +19,9 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"there is no group {unknown.pop()}")
+    # pip does this for every installed package, the peers included, but not for a checkout.
+    for folder in ("kernels", "replay", "render", "cli", "benchmarks"):
+        compileall.compile_dir(ROOT / folder, quiet=1)
     print(f"Seed {options.seed}. A ratio is the peer's figure over ours.")
     for group in options.groups or GROUPS:
         module = import_module(f"benchmarks.{group}")

@@ -1,17 +1,14 @@
-"""`survey` against a NumPy loop that classifies the same runs: `python -m benchmarks.survey`."""
+"""`survey` against a NumPy loop that classifies the same runs."""
 
 import csv
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
 from lifereplay import replay
 
 from .numpy_rules import Automaton
+from .timing import Row, ours, seconds
 
 FAMILIES = ("mutual-aid", "switchboard")
 COMPARED = ("seed", "regime", "settled_at", "period", "abrupt_changes", "population")
@@ -54,64 +51,32 @@ def _abrupt_changes(populations, cells):
     return np.count_nonzero((100 * change >= cells) & (4 * change >= np.maximum(before, after)))
 
 
-def measure(size=80, seeds=range(1, 201), steps=2000, repeats=5) -> dict[str, float]:
-    """Seconds by `FAMILY WHAT`, each of ours the best of `repeats`.
-
-    WHAT is `peer`; `api` and `command`, on all cores; or the API on `1 worker` and `2 workers`.
-    Only `command` includes starting Python and loading the kernel from a warm cache.
-    """
-    return {
-        f"{family} {what}": seconds
-        for family in FAMILIES
-        for what, seconds in _measure_family(family, size, seeds, steps, repeats).items()
-    }
-
-
-def _measure_family(family, size, seeds, steps, repeats):
-    began = time.perf_counter()
-    rows = [classify(family, size, seed, steps) for seed in seeds]
-    seconds = {"peer": time.perf_counter() - began}
-    expected = [["" if value is None else str(value) for value in row] for row in rows]
-
-    def call(workers):
-        options = {"size": size, "seeds": seeds, "steps": steps, "workers": workers}
-        return lambda table: replay.survey(family, table, **options)
-
-    def command(table):
-        options = ["--size", size, "--seeds", ",".join(map(str, seeds)), "--steps", steps]
-        words = [sys.executable, "-m", "lifereplay.cli", "survey", family, "-o", table, *options]
-        subprocess.run(list(map(str, words)), check=True, capture_output=True)
-
-    jobs = {"api": call(None), "command": command, "1 worker": call(1), "2 workers": call(2)}
-    _checked_seconds(jobs["api"], expected)  # Compiles or loads the kernel.
-    rounds = [[_checked_seconds(job, expected) for job in jobs.values()] for _ in range(repeats)]
-    return seconds | dict(zip(jobs, np.min(rounds, axis=0).tolist(), strict=True))
-
-
-def _checked_seconds(job, expected):
-    with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder) / "table.csv"
-        began = time.perf_counter()
-        job(table)
-        seconds = time.perf_counter() - began
-        with table.open(newline="") as file:
-            found = [[row[name] for name in COMPARED] for row in csv.DictReader(file)]
-    for ours, theirs in zip(found, expected, strict=True):
-        if ours != theirs:
-            raise AssertionError(f"survey found {ours} but the peer found {theirs}")
-    return seconds
-
-
-def main():
-    seconds = measure()
+def rows(folder, seed, size=80, runs=200, steps=2000):
     for family in FAMILIES:
-        peer, one, two = (seconds[f"{family} {w}"] for w in ("peer", "1 worker", "2 workers"))
-        print(f"{family}: the peer takes {peer:.2f} s")
-        for what in ("api", "command", "1 worker", "2 workers"):
-            ours = seconds[f"{family} {what}"]
-            print(f"  {what:10} {ours:6.3f} s  {peer / ours:5.1f}x")
-        print(f"  two workers are {one / two:.2f}x as fast as one")
+        yield from _family_rows(folder / "table.csv", family, range(seed, seed + runs), size, steps)
 
 
-if __name__ == "__main__":
-    main()
+def _family_rows(table, family, seeds, size, steps):
+    expected = []
+
+    def peer():
+        classified = (classify(family, size, seed, steps) for seed in seeds)
+        expected[:] = [["" if value is None else str(value) for value in row] for row in classified]
+
+    def afresh(job):
+        return lambda: (table.unlink(missing_ok=True), job())
+
+    call = partial(replay.survey, family, table, size=size, seeds=seeds, steps=steps)
+    options = "--size", size, "--seeds", f"{seeds[0]}-{seeds[-1]}", "--steps", steps
+    command = ours("survey", family, "-o", table, *options)
+    jobs = [afresh(job) for job in (partial(call, workers=1), partial(call, workers=2), command)]
+    (peer_time,) = seconds(peer)
+    for job in jobs:
+        job()
+        with table.open(newline="") as file:
+            assert [[row[name] for name in COMPARED] for row in csv.DictReader(file)] == expected
+    one, two, whole = seconds(*jobs)
+    name = f"{family}, {len(seeds)} seeds of {size}² × {steps}"
+    yield Row(f"survey() {name}", two, "NumPy loop", peer_time, 20)
+    yield Row(f"`survey` {name}", whole, "NumPy loop", peer_time, 2)
+    yield Row(f"survey() {name}, two workers", two, "one worker", one, 1.7)

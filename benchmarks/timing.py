@@ -28,8 +28,12 @@ class Row(NamedTuple):
         goal = (
             f"{self.target:.3g}x{'' if ratio >= self.target else ' MISSED'}" if self.target else ""
         )
-        figures = f"{self.ours:.3g} {self.unit} | {self.peer_name} | {self.peer:.3g} {self.unit}"
-        return f"| {self.job} | {figures} | {ratio:.3g}x | {goal} |"
+        ours, peer = (f"{_figure(value)} {self.unit}" for value in (self.ours, self.peer))
+        return f"| {self.job} | {ours} | {self.peer_name} | {peer} | {ratio:.3g}x | {goal} |"
+
+
+def _figure(value):
+    return f"{value:.3g}" if value < 999.5 else f"{value:,.0f}"
 
 
 def seconds(*jobs):

@@ -4,7 +4,6 @@ import os
 import random
 import shutil
 import statistics
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from lifereplay import replay
 from lifereplay.render.viewer import view
+
+from .timing import Row
 
 SIDE = 160
 FAMILIES = ("mutual-aid", "switchboard")
@@ -57,12 +58,16 @@ _TIME_SEEK = """async (generation) => {
 }"""
 
 
-def measure() -> dict[str, float]:
+def rows(folder, seed):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=_browser_path(), args=BROWSER_FLAGS)
-        drawn = {f"{name} Steps drawn per second": _drawn(browser, name) for name in FAMILIES}
-        seeks = _seek_milliseconds(browser)
-    return drawn | {"median seek, ms": statistics.median(seeks), "worst seek, ms": max(seeks)}
+        for family in FAMILIES:
+            rate = _drawn(browser, family, seed)
+            # Chromium refreshes 60 times a second, so the goal is met when none is skipped.
+            yield Row(f"A Step drawn, {family} {SIDE}²", 1000 / rate, "60 Hz", 1000 / 60, 0.99, "ms")
+        seeks = _seek_milliseconds(browser, folder / "long.h5", seed)
+    for name, time in (("Median", statistics.median(seeks)), ("Worst", max(seeks))):
+        yield Row(f"{name} seek, {SIDE}² × {REPLAY_STEPS}", time, "the goal", 100, 1, "ms")
 
 
 def _browser_path() -> str:
@@ -82,24 +87,17 @@ def _opened(browser: Browser, source: str | Path, **options: object) -> Iterator
         yield page
 
 
-def _drawn(browser: Browser, family: str) -> float:
-    with _opened(browser, family, size=SIDE) as page:
+def _drawn(browser: Browser, family: str, seed: int) -> float:
+    with _opened(browser, family, size=SIDE, seed=seed) as page:
         page.select_option("#speed", "60")
         page.click("#play")
         page.evaluate(_COUNT_DRAWN, 2)  # A browser is still busy starting for its first seconds.
         return float(page.evaluate(_COUNT_DRAWN, PLAY_SECONDS))
 
 
-def _seek_milliseconds(browser: Browser) -> list[float]:
+def _seek_milliseconds(browser: Browser, path: Path, seed: int) -> list[float]:
     """From the moment that the page opens, while the timeline's chart is still being counted."""
-    generations = random.Random(1).sample(range(1, REPLAY_STEPS), SEEKS)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "long.h5")
-        replay.record(REPLAY_SCENARIO, path, size=SIDE, steps=REPLAY_STEPS, every=1)
-        with _opened(browser, path) as page:
-            return [page.evaluate(_TIME_SEEK, generation) for generation in generations]
-
-
-if __name__ == "__main__":
-    for name, value in measure().items():
-        print(f"{name}: {value:.1f}")
+    generations = random.Random(seed).sample(range(1, REPLAY_STEPS), SEEKS)
+    replay.record(REPLAY_SCENARIO, path, size=SIDE, steps=REPLAY_STEPS, seed=seed)
+    with _opened(browser, path) as page:
+        return [page.evaluate(_TIME_SEEK, generation) for generation in generations]

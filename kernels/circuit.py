@@ -1,7 +1,7 @@
 """Turns the planes that a rule asked for into a short list of gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -25,11 +25,19 @@ class Circuit:
     """Each after its arguments, with nothing computed twice or left unused."""
     outputs: tuple[int, ...]
     parameters: tuple[int, ...]
+    idle: "Circuit | None" = None
+    """If it has clocks: the same circuit, with the same parameters, for Steps when none is due."""
 
 
 def build_circuit(outputs: Sequence[Plane], fold_switches: bool) -> Circuit:
     """With `fold_switches` the circuit is shorter; without, its gates fit any setting."""
-    builder = _Builder(fold_switches)
+    circuit = _built(outputs, _Builder(fold_switches, clocks_run=True))
+    if not any(gate.op == "clock" for gate in circuit.gates):
+        return circuit
+    return replace(circuit, idle=_built(outputs, _Builder(fold_switches, clocks_run=False)))
+
+
+def _built(outputs: Sequence[Plane], builder: "_Builder") -> Circuit:
     lower = cache(lambda plane: builder.lower(plane, [lower(arg) for arg in plane.args]))
     lower(BOARD)  # Read first, since the next board overwrites it.
     roots = [lower(plane & _INSIDE) for plane in outputs]
@@ -40,8 +48,8 @@ _ZEROS, _ONES = 0, 1
 
 
 class _Builder:
-    def __init__(self, fold_switches: bool) -> None:
-        self.fold_switches = fold_switches
+    def __init__(self, fold_switches: bool, clocks_run: bool) -> None:
+        self.fold_switches, self.clocks_run = fold_switches, clocks_run
         self.gates = {Gate("constant", value=0): _ZEROS, Gate("constant", value=1): _ONES}
         self.bordered: set[int] = set()
         self.parameters: list[int] = []
@@ -52,6 +60,8 @@ class _Builder:
                 return _ONES if plane.value else _ZEROS
             case "switch" | "clock":
                 self.parameters.append(plane.value)
+                if plane.op == "clock" and not self.clocks_run:
+                    return _ZEROS
                 return self.add(Gate(plane.op, value=len(self.parameters) - 1))
             case "and" | "or" | "xor":
                 return self.binary(plane.op, *args)

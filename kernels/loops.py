@@ -16,7 +16,7 @@ from .layout import Words
 
 # Unsigned throughout: numba tests signed indices for wraparound, which stops vectorisation.
 ZERO, ONE, SIX, LAST_BIT, WORD, ALL_BITS = map(np.uint64, (0, 1, 6, 63, 64, 2**64 - 1))
-_SIGNATURE = "void(u8[:, ::1], u8[::1], u4[::1], u8[::1], u8, u8, u8[:, :, ::1])"
+_SIGNATURE = "void(u8[:, ::1], u8[::1], u4[::1], u4[::1], u8[::1], u8, u8, u8[:, :, ::1])"
 # Nothing here allocates, so reference counting would only cost time.
 _loop: Callable[[Callable[..., None]], Callable[..., None]] = register_jitable(_nrt=False)
 
@@ -35,12 +35,17 @@ def compile_kernel(name: str, source: str) -> Callable[..., None]:
 
 def _trailing_zeros(context: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(numba.boolean, True))
+        return builder.cttz(args[0], context.get_constant(numba.boolean, False))
 
     return word(word), generate
 
 
+def _set_bits(context: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
 lowest_bit: Any = intrinsic(_trailing_zeros)
+bit_count: Any = intrinsic(_set_bits)
 
 
 @_loop
@@ -67,18 +72,33 @@ def cross(
     source: Words,
     target: Words,
     partner_bits: NDArray[np.uint32],
+    queue: NDArray[np.uint32],
     start: np.uint64,
     stop: np.uint64,
 ) -> None:
-    """Set in `target` the partner of every bit that is set in `source`."""
+    """Set in `target` the partner of every bit that is set in `source`.
+
+    A branch for each bit would be mispredicted, so bits are queued four at a time, whether or
+    not the word has that many, and the queue then advances by the true count.
+    """
     for index in range(start, stop):
         target[index] = ZERO
+    queued, nearly_full = ZERO, np.uint64(len(queue)) - WORD
     for index in range(start, stop):
-        word = source[index]
-        while word:
-            bit = np.uint64(partner_bits[((index - start) << SIX) + lowest_bit(word)])
-            target[start + (bit >> SIX)] |= ONE << (bit & LAST_BIT)
-            word &= word - ONE
+        word, first_bit, slot = source[index], (index - start) << SIX, queued
+        queued += bit_count(word)
+        while True:
+            for _ in range(4):
+                queue[slot] = first_bit + lowest_bit(word)
+                word &= word - ONE
+                slot += ONE
+            if not word:
+                break
+        if queued > nearly_full or index + ONE == stop:
+            for entry in range(ZERO, queued):
+                bit = np.uint64(partner_bits[queue[entry]])
+                target[start + (bit >> SIX)] |= ONE << (bit & LAST_BIT)
+            queued = ZERO
 
 
 @_loop

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .circuit import Circuit, Gate
 from .layout import Layout, Words
@@ -134,6 +135,7 @@ class NumpyMachine(Machine):
         frames = plane.swapaxes(0, 1)
         bits = np.unpackbits(frames.ravel().view(np.uint8), bitorder="little")
         sources = bits.view(np.bool_).nonzero()[0]
+        partners: NDArray[np.integer[Any]]
         if len(frames) == 1:
             partners = self.partner_bits.take(sources)
         else:

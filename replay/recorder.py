@@ -75,8 +75,10 @@ class Recorder:
         """Take `steps` Steps, or fewer if a signal asks to stop."""
         steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
         require_room(self._writer.frames + steps // self._writer.plan.stride)
-        stepper, end = self._world.stepper(runner).planned(steps), self.generation + steps
-        take = self._step_densely if self._writer.plan.stride == 1 else self._step_sparsely
+        is_dense, end = self._writer.plan.stride == 1, self.generation + steps
+        # Storing each Step costs more than taking it, so loading numba would mainly add memory.
+        stepper = self._world.stepper(runner).planned(0 if is_dense else steps)
+        take = self._step_densely if is_dense else self._step_sparsely
         while self.generation < end and not self._stop():
             take(stepper, min(end - self.generation, stepper.steps_per_call))
             progress(steps - (end - self.generation), steps)

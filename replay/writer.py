@@ -228,7 +228,7 @@ def writing(partial_path: Path, plan: Plan) -> Iterator[Writer]:
 
 
 def _start_sync(path: str) -> threading.Thread:
-    """Let the disk work while the next frames are made, so that publishing has little to wait for."""
+    """Let the disk work while more frames are made, so that publishing waits less."""
 
     def sync() -> None:
         # Publishing syncs through its own descriptor, which is told of any failure too.
