@@ -43,15 +43,14 @@ def info(
 
 def _rows(run: "Summary") -> dict[str, str]:
     from ..kernels.rules import setting_text
+    from ..kernels.settings import opening_text
 
-    drawn = {"seed": run.seed, "density": run.density}
-    opening = [run.opening, *(f"{k} {value}" for k, value in drawn.items() if value is not None)]
     stride = f", each {run.stride} generations" if run.stride > 1 else ""
     return {
         "Family": run.family,
         "Rules": " ".join(f"{key}={setting_text(value)}" for key, value in run.rules.items()),
         "Board": f"{run.size[0]}x{run.size[1]} {run.topology}",
-        "Opening": ", ".join(opening),
+        "Opening": opening_text(run.opening, run.seed, run.density),
         "Generations": f"{run.first_generation} to {run.last_generation}",
         "Frames": f"{run.frames:,}{stride}, {counted(run.edits, 'edit')}",
         "Population": f"{run.opening_population:,} at first, {run.population:,} at last",

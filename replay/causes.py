@@ -96,9 +96,8 @@ def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
 
 
 def _through_edit(before: World, after: World, cells: Mask, findings: _Findings) -> Mask:
-    old, new = before.settings.dynamics(), after.settings.dynamics()
-    for name in (name for name in new if old[name] != new[name]):
-        text = f"edit: {name} changed from {old[name]} to {new[name]}"
+    for name, old, new in before.settings.changes_to(after.settings):
+        text = f"edit: {name} changed from {old} to {new}"
         findings.add(Cause(after.generation, "edit", None, text))
     painted: Mask = (before.board != after.board) & cells
     for x, y in findings.cells_to_list(painted):
