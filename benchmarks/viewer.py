@@ -1,6 +1,5 @@
 """How fast the viewer draws and seeks, timed inside real Chromium."""
 
-import os
 import random
 import shutil
 import statistics
@@ -8,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from lifereplay import replay
 from lifereplay.render.viewer import view
+from tests.viewer.chromium import launched
 
 from .timing import Row
 
@@ -22,13 +22,6 @@ REPLAY_STEPS = 100_000
 # The default soup settles. A board that stays busy would fill 2.5 GB of temporary space.
 REPLAY_SCENARIO = "mutual-aid"
 SEEKS = 60
-BROWSER_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--disable-quic",
-]
 
 # The canvas label changes with the pixels, so each new label at a screen refresh is a Step drawn.
 _COUNT_DRAWN = """async (seconds) => {
@@ -59,21 +52,22 @@ _TIME_SEEK = """async (generation) => {
 
 
 def rows(folder, seed):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=_browser_path(), args=BROWSER_FLAGS)
+    with launched(_require_tool) as browser:
         for family in FAMILIES:
             rate = _drawn(browser, family, seed)
             # Chromium refreshes 60 times a second, so the goal is met when none is skipped.
-            yield Row(f"A Step drawn, {family} {SIDE}²", 1000 / rate, "60 Hz", 1000 / 60, 0.99, "ms")
+            yield Row(
+                f"A Step drawn, {family} {SIDE}²", 1000 / rate, "60 Hz", 1000 / 60, 0.99, "ms"
+            )
         seeks = _seek_milliseconds(browser, folder / "long.h5", seed)
     for name, time in (("Median", statistics.median(seeks)), ("Worst", max(seeks))):
         yield Row(f"{name} seek, {SIDE}² × {REPLAY_STEPS}", time, "the goal", 100, 1, "ms")
 
 
-def _browser_path() -> str:
-    if path := os.environ.get("LIFEREPLAY_BROWSER") or shutil.which("chromium"):
+def _require_tool(name: str) -> str:
+    if path := shutil.which(name):
         return path
-    raise SystemExit("chromium is not installed; install it or set LIFEREPLAY_BROWSER")
+    raise SystemExit(f"{name} is not installed; install it or set LIFEREPLAY_BROWSER")
 
 
 @contextmanager

@@ -1,18 +1,13 @@
-import os
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import require_tool
+from viewer.chromium import launched
 from viewer.visitor import SIDE, TWO_FAMILIES, Visitor
 
 from lifereplay.kernels import World
 from lifereplay.render.viewer import view
-
-BROWSER_FLAGS = [
-    *(f"--disable-{use}" for use in ("background-networking", "component-update", "sync", "quic")),
-    "--no-first-run",
-]
 
 expect.set_options(timeout=30_000)
 
@@ -20,12 +15,8 @@ expect.set_options(timeout=30_000)
 # Not for the whole session: Playwright keeps an event loop running in the test's thread.
 @pytest.fixture(scope="module")
 def browser():
-    path = os.environ.get("LIFEREPLAY_BROWSER") or require_tool("chromium")
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS) as launched,
-    ):
-        yield launched
+    with launched(require_tool) as chromium:
+        yield chromium
 
 
 @pytest.fixture
