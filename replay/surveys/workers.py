@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import (
     BrokenExecutor,
@@ -14,12 +15,13 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     ThreadPoolExecutor,
 )
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from ...kernels import LifeReplayError
 
 MAX_WORKERS = 1024
+_REPLAY_POOL = "lifereplay_"
 
 _this_worker = threading.local()
 
@@ -43,15 +45,15 @@ def local_workers(count: int, is_long: bool) -> Iterator[Workers]:
 
     Threads serve where forking is unsafe, is forbidden or would take longer than the job.
     """
-    may_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
     over = _SharedFlag()
     executor = (
         ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _enlist_process, (over,))
-        if is_long and may_fork
+        if is_long and may_fork()
         else ThreadPoolExecutor(count, "lifereplay-survey", _enlist, (over,))
     )
     try:
-        yield Workers(executor, count)
+        with _no_fork_warning() if isinstance(executor, ProcessPoolExecutor) else nullcontext():
+            yield Workers(executor, count)
     except TaskFailed as failure:
         if isinstance(failure.__cause__, BrokenExecutor | OSError):
             raise LifeReplayError(
@@ -62,6 +64,24 @@ def local_workers(count: int, is_long: bool) -> Iterator[Workers]:
     finally:
         over.set()
         executor.shutdown(cancel_futures=True)
+
+
+def may_fork() -> bool:
+    """Not beside another thread: a lock that it holds would stay locked in the child for good.
+
+    The pool that reads and writes replays is no danger, as a survey needs none of its locks.
+    """
+    others = set(threading.enumerate()) - {threading.current_thread()}
+    is_alone = all(thread.name.startswith(_REPLAY_POOL) for thread in others)
+    return is_alone and sys.platform == "linux" and not multiprocessing.current_process().daemon
+
+
+@contextmanager
+def _no_fork_warning() -> Iterator[None]:
+    """From 3.12, Python warns even of the threads that `may_fork` has allowed."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is multi-threaded, use of fork", DeprecationWarning)
+        yield
 
 
 def stop_if_abandoned(done: int, total: int) -> None:

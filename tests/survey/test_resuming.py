@@ -15,6 +15,7 @@ from support import run_process
 
 from lifereplay import replay
 from lifereplay.replay import InputError, OutputError
+from lifereplay.replay.surveys import workers
 
 OPTIONS = {"seeds": "1-6", "size": 10, "steps": 40, "sweep": {"support_min": "4,8"}}
 
@@ -184,7 +185,9 @@ def test_a_signal_keeps_the_finished_rows(table, finished, number, runner):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are threads elsewhere")
-def test_a_killed_worker_is_reported(table):
+def test_a_killed_worker_is_reported(table, monkeypatch):
+    monkeypatch.setattr(workers, "may_fork", lambda: True)  # Other tests may have left threads.
+
     def kill_workers(done, total):
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
