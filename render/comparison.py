@@ -8,20 +8,24 @@ import numpy as np
 from ..kernels import Cells, Grid, World
 from ..kernels.grid import Mask
 from ..replay import Frame, Replay
+from .contrast import (
+    EVIDENCE,
+    KINDS,
+    ONLY_A,
+    ONLY_B,
+    PRECEDENCE,
+    difference_codes,
+    difference_colors,
+    padded,
+    run_names,
+)
 from .marks import rings_if_rare
 from .narration import Narrator, board_line, projection_lines
-from .palette import Palette
+from .palette import NO_EVIDENCE, Palette
 from .projection import Projection
 from .scene import Entry, Panel, Scene, Symbol
-from .theme import MARKER, PAPER, RUN_A, RUN_B
+from .theme import MARKER, PAPER
 
-_ONLY_A, _ONLY_B, _BOTH, _EVIDENCE = 1, 2, 3, 4
-_KINDS = {
-    _ONLY_A: (RUN_A, "alive only in A"),
-    _ONLY_B: (RUN_B, "alive only in B"),
-    _BOTH: ("#4b5560", "alive in both"),
-    _EVIDENCE: ("#8f7f26", "unlike evidence"),
-}
 _SETTING_LINES = 4
 
 
@@ -34,16 +38,14 @@ class Comparer:
     verdict: str
 
     def scene(self, generation: int, a: Frame, b: Frame) -> Scene:
-        codes = self._difference(a.world, b.world)
-        colors = [a.family.outcomes[0].color, *(color for color, _ in _KINDS.values())]
+        codes = difference_codes(a.world, b.world)
         rings = rings_if_rare(MARKER, self._most_telling(codes), self.projection.crop)
-        precedence = 0, _BOTH, _EVIDENCE, _ONLY_A, _ONLY_B
         return Scene(
             grid=self.grid,
             generation=generation,
             panels=[
                 *(self._panel(side, frame, generation) for side, frame in enumerate((a, b))),
-                Panel("Difference", codes, colors, precedence, [rings]),
+                Panel("Difference", codes, difference_colors(a.family), PRECEDENCE, [rings]),
             ],
             title="Two runs",
             subtitles=[
@@ -54,8 +56,8 @@ class Comparer:
             settings=_differing_settings(a.world, b.world),
             legend_heading="Cells",
             legend=[
-                Entry(Symbol("cell", color), int(np.count_nonzero(codes == code)), label)
-                for code, (color, label) in _KINDS.items()
+                Entry(Symbol("cell", kind.color), int(np.count_nonzero(codes == code)), kind.label)
+                for code, kind in KINDS.items()
             ]
             + self._outcome_key,
             population=f"population {a.population:,} in A, {b.population:,} in B",
@@ -69,7 +71,12 @@ class Comparer:
     @cached_property
     def _outcome_key(self) -> list[Entry]:
         drawn = (o for run in self.runs for o in run.family.outcomes[1:] if not o.optional)
-        return [Entry(Symbol("cell", o.color), None, o.label) for o in dict.fromkeys(drawn)]
+        key = [*dict.fromkeys(drawn), NO_EVIDENCE]
+        return [Entry(Symbol("cell", each.color), None, each.label) for each in key]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return run_names(*(run.path for run in self.runs))
 
     def _panel(self, side: int, frame: Frame, generation: int) -> Panel:
         panel = self._narrators[side].panel(frame.world)
@@ -78,30 +85,16 @@ class Comparer:
             remark = f" (generation {frame.generation:,})"
         outside = len(panel.colors)
         return Panel(
-            f"{'AB'[side]}{remark}: {self.runs[side].path.name}",
-            self._padded(panel.codes, outside),
+            f"{'AB'[side]}{remark}: {self._names[side]}",
+            padded(panel.codes, self.grid.shape, outside),
             (*panel.colors, PAPER),
             (outside, *panel.precedence),
         )
 
-    def _padded(self, codes: Cells, outside: int) -> Cells:
-        if codes.shape == self.grid.shape:
-            return codes
-        padding = [(0, side - own) for side, own in zip(self.grid.shape, codes.shape, strict=True)]
-        return np.pad(codes, padding, constant_values=outside)
-
-    def _difference(self, a: World, b: World) -> Cells:
-        codes: Cells = self._padded(a.board, 0) * _ONLY_A + self._padded(b.board, 0) * _ONLY_B
-        comparable = a.family is b.family and a.board.shape == b.board.shape
-        if comparable and a.evidence is not None and b.evidence is not None:
-            unlike = np.logical_or.reduce([a.evidence[n] != b.evidence[n] for n in a.evidence])
-            codes[unlike & (a.board == b.board)] = _EVIDENCE
-        return codes
-
     @staticmethod
     def _most_telling(codes: Cells) -> Mask:
-        occupancy: Mask = (codes == _ONLY_A) | (codes == _ONLY_B)
-        return occupancy if occupancy.any() else np.asarray(codes == _EVIDENCE)
+        occupancy: Mask = (codes == ONLY_A) | (codes == ONLY_B)
+        return occupancy if occupancy.any() else np.asarray(codes == EVIDENCE)
 
 
 def _world_line(world: World) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernels import Cell, Counter, Grid, Outcome, Settings, World
+from ..kernels import Cell, Counter, Grid, Outcome, World
 from ..kernels.grid import Mask
 from ..kernels.rules import setting_text
 from ..replay import Frame, Replay
@@ -17,7 +17,7 @@ from .projection import Projection
 from .scene import Entry, Panel, Scene, Symbol
 from .theme import MARKER
 
-_BORN = 2
+_CHANGES_LISTED = 3
 _LOST, _GAINED = "#b04ad0", "#2f95ff"
 
 
@@ -42,7 +42,7 @@ class Narrator:
             title=world.family.title,
             subtitles=[
                 board_line(world.grid),
-                _opening(world.settings),
+                world.settings.opening_text(),
                 *projection_lines(self.projection, world.grid.shape),
             ],
             settings_heading="Rules",
@@ -56,24 +56,12 @@ class Narrator:
         )
 
     def panel(self, world: World) -> Panel:
-        return Panel("After", self.palette.codes(world), self.palette.colors, self._precedence)
+        palette = self.palette
+        return Panel("After", palette.codes(world), palette.colors, palette.precedence)
 
     @cached_property
     def _departures(self) -> list[Counter]:
         return [counter for counter in self.palette.family.counters if counter.departure]
-
-    @cached_property
-    def _precedence(self) -> list[int]:
-        """Rare events outrank life, and life outranks what is left of the dead."""
-        rare = {v for each in self._departures if each.array == "outcome" for v in each.values}
-        swatches, colors = self.palette.swatches, self.palette.colors
-
-        def rank(code: int) -> tuple[bool, ...]:
-            swatch, is_drawn = swatches[code], colors[code] != colors[0]
-            # Births are everywhere on a busy board, and so pale that it would wash out.
-            return is_drawn, swatch == UNKNOWN, code in rare, swatch.alive, code != _BORN
-
-        return sorted(range(len(swatches)), key=rank)
 
     def _rare(self, world: World) -> list[Rings]:
         """Each outcome is judged alone, so that a common one does not hide a rare one."""
@@ -98,8 +86,9 @@ class Narrator:
         painted: Mask = before.board != frame.occupancy
         count = int(np.count_nonzero(painted))
         changes = [f"{counted(count, 'cell')} painted"] if count else []
-        old, new = before.settings.dynamics(), frame.settings.dynamics()
-        changes += [f"{name} {old[name]} → {new[name]}" for name in new if old[name] != new[name]]
+        changes += ["{} {} → {}".format(*c) for c in before.settings.changes_to(frame.settings)]
+        if len(changes) > _CHANGES_LISTED + 1:  # The note must have room for the rest of its text.
+            changes[_CHANGES_LISTED:] = [f"and {len(changes) - _CHANGES_LISTED} more settings"]
         rings = rings_if_rare(MARKER, painted, self.projection.crop)
         return f"Edited: {', '.join(changes) or 'no change'}. ", [rings]
 
@@ -168,8 +157,3 @@ def projection_lines(projection: Projection, shape: tuple[int, ...]) -> Iterator
         yield f"showing {width} × {height} from {x},{y}"
     if projection.shrink > 1:
         yield f"{projection.shrink} × {projection.shrink} cells per pixel"
-
-
-def _opening(settings: Settings) -> str:
-    drawn = {"seed": settings.seed, "density": settings.density}
-    return ", ".join([settings.opening, *(f"{k} {v}" for k, v in drawn.items() if v is not None)])

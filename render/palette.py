@@ -9,6 +9,8 @@ from ..kernels import AnyFamily, Cells, Outcome, World
 
 ALIVE = Outcome("alive", "#c8d2dc", alive=True)  # A gray, so that no one takes it for a birth.
 UNKNOWN = Outcome("unknown", "#ff00ff", alive=False)
+NO_EVIDENCE = ALIVE._replace(label="alive, no evidence")
+_BORN = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,19 @@ class Palette:
             (empty if swatch.optional and not self.deaths else swatch).color
             for swatch in self.swatches
         )
+
+    @cached_property
+    def precedence(self) -> list[int]:
+        """Rare events outrank life, and life outranks what is left of the dead."""
+        departures = (c for c in self.family.counters if c.departure and c.array == "outcome")
+        rare = {value for counter in departures for value in counter.values}
+
+        def rank(code: int) -> tuple[bool, ...]:
+            swatch, is_drawn = self.swatches[code], self.colors[code] != self.colors[0]
+            # Births are everywhere on a busy board, and so pale that it would wash out.
+            return is_drawn, swatch == UNKNOWN, code in rare, swatch.alive, code != _BORN
+
+        return sorted(range(len(self.swatches)), key=rank)
 
     def shows_outcomes(self, world: World) -> bool:
         return self.color and world.evidence is not None

@@ -1,9 +1,8 @@
-"""From cells to pixels: the crop, the scale, and what survives a reduction."""
+"""From cells to pixels: the crop and the scale."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from numbers import Real
 from typing import TypeAlias
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from ..kernels import Cell, Cells, Grid, InputError
 from .canvas import Box
+from .pooling import pooled, translated
 
 Crop: TypeAlias = tuple[int, int, int, int]
 """`(x, y, width, height)`, in cells."""
@@ -61,28 +61,10 @@ class Projection:
 
         Where cells share a pixel, the code that comes last in `precedence` takes it.
         """
-        codes = self.crop.of(codes)
-        if self.shrink > 1:
-            ranks = [precedence.index(code) for code in range(len(indices))]
-            codes = _block_maxima(_translated(codes, ranks), self.shrink)
-            indices = [indices[code] for code in precedence]
-        rows = _translated(codes, indices)
+        rows = translated(pooled(self.crop.of(codes), self.shrink, precedence), indices)
         if self.zoom > 1:
             rows = rows.repeat(self.zoom, axis=1)
         pixels.reshape(len(rows), self.zoom, -1, copy=False)[:] = rows[:, np.newaxis]
-
-
-def _translated(codes: Cells, table: Sequence[int]) -> Cells:
-    """`table[codes]`, without NumPy's detour through 64-bit indices."""
-    values = codes.tobytes().translate(bytes(table).ljust(256, b"\0"))
-    return np.frombuffer(values, np.uint8).reshape(codes.shape)
-
-
-def _block_maxima(values: Cells, side: int) -> Cells:
-    values = np.pad(values, [(0, -length % side) for length in values.shape])
-    rows = values.reshape(-1, side, values.shape[1]).max(axis=1)
-    maxima: Cells = reduce(np.maximum, (rows[:, offset::side] for offset in range(side)))
-    return maxima
 
 
 def _checked_crop(grid: Grid, crop: Crop | None) -> Box:

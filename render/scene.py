@@ -1,6 +1,6 @@
 """What a picture shows, before it is laid out.
 
-The scenes of one animation all have the same number of panels, settings and legend entries.
+The scenes of one animation all have the same number of panels, subtitles, settings and entries.
 """
 
 from collections.abc import Sequence

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
-from ..kernels.world import require_count
+from ..kernels.opening import Opening
+from ..kernels.world import Start, require_count
 from ..replay import Frame, Replay
 from ..replay.block import Block
 from ..replay.integrity import file_problems, structure_problems
@@ -42,6 +44,11 @@ class _AsStored(Replay):
             if problems := structure_problems(self.store, block):
                 raise self.store.damaged(problems[0])
             yield block
+
+    @cached_property
+    def _start(self) -> Start:
+        """For Reset, which no comparison does. A whole replay's would check frame 0."""
+        return Start(Opening(), None)
 
 
 def strided(first: int, last: int, stride: int) -> range:

@@ -9,16 +9,16 @@ from .metrics import Metrics
 from .scene import Entry, Scene, Symbol
 
 _WIDTH = 264
-_NOTE_LINES = 6
+_SUBTITLE_LINES, _NOTE_LINES = 3, 6
 
 
 class Sidebar:
     def __init__(self, x: int, y: int, scene: Scene, metrics: Metrics) -> None:
         self._metrics = metrics
         self.box = Box(x, y, metrics(_WIDTH), 0)
-        self._caption = self._take(
-            metrics.title.height + (len(scene.subtitles) + len(scene.settings) + 3) * metrics.row
-        )
+        self._subtitle_rows = [len(self._lines(text, _SUBTITLE_LINES)) for text in scene.subtitles]
+        rows = sum(self._subtitle_rows) + len(scene.settings) + 3
+        self._caption = self._take(metrics.title.height + rows * metrics.row)
         self._heading = self._take(metrics.row + metrics(3))
         self._entries = [self._take(metrics.row) for _ in scene.legend]
         self._take(metrics(12))
@@ -41,13 +41,17 @@ class Sidebar:
         self.box = self.box._replace(height=self.box.height + height)
         return taken
 
+    def _lines(self, subtitle: str, limit: int) -> tuple[str, ...]:
+        return wrapped(subtitle, self._metrics.label, self.box.width, limit)
+
     def _draw_caption(self, canvas: Canvas, scene: Scene) -> None:
         metrics, (x, y, width, _) = self._metrics, self._caption
         canvas.write(self._caption, scene.title, metrics.title)
         y += metrics.title.height
-        for line in scene.subtitles:
-            canvas.write(Box(x, y, width, metrics.row), line, metrics.label)
-            y += metrics.row
+        for text, rows in zip(scene.subtitles, self._subtitle_rows, strict=True):
+            for at, line in enumerate(self._lines(text, rows)):
+                canvas.write(Box(x, y + at * metrics.row, width, metrics.row), line, metrics.label)
+            y += rows * metrics.row
         y += metrics.row - metrics(3)
         canvas.write(Box(x, y, width, metrics.row), scene.settings_heading, metrics.heading)
         y += metrics(3)

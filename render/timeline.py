@@ -82,7 +82,9 @@ class Timeline:
         below = Box(chart.x, chart.bottom + metrics(2), chart.width, style.height)
         canvas.write(below, first, style)
         canvas.write(below, last, style, right=True)
-        caption = f"population {self._history.key}, peak {peak:,}" + "; edits in red" * edited
+        has_gaps = any(run.stride > 1 for run in self._history.runs.values())
+        caption = f"population {self._history.key}, {'stored ' * has_gaps}peak {peak:,}"
+        caption += "; edits in red" * edited
         room = chart.width - 2 * (text_width(last, style) + metrics(8))
         width = max(min(text_width(caption, style), room), 0)
         middle = below._replace(x=chart.x + (chart.width - width) // 2, width=width)

@@ -153,14 +153,15 @@ def test_no_text_is_clipped_or_overlaps(record, written, size, family, options):
     assert [(a, b) for (a, p, _), (b, q, _) in combinations(written, 2) if overlap(p, q)] == []
 
 
-def test_a_long_strange_name_stays_one_line_in_its_place(record, decode):
+def test_a_long_strange_name_takes_three_lines_and_stays_in_its_column(record, decode):
     def picture(name, path):
         run = record(World.create("life", size=24, name=name), path)
         return decode(render(run, "out.png", scale=4))[0]
 
-    changed = picture("plain", "a.h5") != picture("a\nb\x1b[31m\u202e 日本 " * 9, "b.h5")
-    assert 0 < np.ptp(np.flatnonzero(changed.any(axis=1))) < 21
-    assert not changed[:, -12:].any()
+    plain, strange = picture("plain", "a.h5"), picture("a\nb\x1b[31m\u202e 日本 " * 9, "b.h5")
+    assert strange.shape == (plain.shape[0] + 2 * 21, plain.shape[1])
+    assert np.array_equal(strange[: len(plain), :420], plain[:, :420])
+    assert (strange[:, -12:] == WHITE).all()
 
 
 def test_text_is_drawn_without_matplotlibs_font(monkeypatch):
@@ -186,3 +187,20 @@ def test_drawing_imports_no_heavy_library(record):
     )
     record()
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_long_seed_and_a_large_edit_are_written_in_full(record, written):
+    switches = ("support_birth", "support_survival", "drain_birth", "drain_survival")
+    rules = {"support_min": 5, "drain_max": 1, **dict.fromkeys(switches, False)}
+    run = record(seed=2**64 - 1, density=0.123456)
+    replay.step(run, 0, rules=rules, topology="bounded", paint={(0, 0): 1, (1, 1): 0})
+    render(run, "out.png")
+    assert f"soup, seed {2**64 - 1}, density 0.123456" in written.text
+    assert "more settings. No evidence" in written.text
+    assert all(fits for _, _, fits in written)
+
+
+@pytest.mark.parametrize(("every", "words"), [(1, "generation, peak"), (3, "stored peak")])
+def test_a_strided_runs_peak_is_not_given_as_the_true_one(record, written, every, words):
+    render(record(every=every), "out.png")
+    assert words in written.text

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -56,6 +57,38 @@ def test_one_altered_cell_is_shown_though_its_digest_fails(record, decode, writt
     assert np.argwhere(panels(picture)[2] == color).tolist() == [[5, 18]]
     assert WHITE in picture[42:282, 524:764]  # Its ring.
     assert "generation 4. B is damaged." in written.text
+
+
+@pytest.mark.parametrize("output", ["out.png", "out.gif"])
+def test_an_altered_opening_is_shown(record, decode, written, output):
+    a = record(path="a.h5", pattern="block")
+    with h5py.File(shutil.copy(a, "b.h5"), "r+") as file:
+        file["occupancy"][0, 5, 18] = 1
+    picture = decode(render_diff(a, "b.h5", output, scale=10))[0]
+    assert np.argwhere(panels(picture)[2] == ONLY_B).tolist() == [[5, 18]]
+    assert "generation 0. B is damaged." in written.text
+
+
+@pytest.mark.parametrize(
+    ("paths", "ends"),
+    [
+        (("golden/run.h5", "new/run.h5"), ("golden/run.h5", "new/run.h5")),
+        (("long-" * 20 + "old.h5", "long-" * 20 + "new.h5"), ("-old.h5", "-new.h5")),
+    ],
+)
+def test_labels_tell_the_runs_apart(record, written, paths, ends):
+    for path in paths:
+        Path(path).parent.mkdir(exist_ok=True)
+    render_diff(*(record(path=path) for path in paths), "out.png")
+    for end in ends:
+        assert [fits for text, _, fits in written if text.endswith(end)] == [True]
+
+
+def test_the_legend_explains_the_gray_of_an_edit(record, written):
+    a = record(path="a.h5", pattern="block")
+    render_diff(a, replay.step(a, 1, output="b.h5", at=2, paint={(0, 0): 1}).path, "out.png")
+    assert "alive, no evidence" in written.text
+    assert all(fits for _, _, fits in written)
 
 
 def test_equal_runs_say_so(record, decode, written):
