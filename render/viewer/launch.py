@@ -12,6 +12,7 @@ from ...replay import Scenario
 from ...replay.output import is_hdf5
 from ...replay.patterns.sources import is_file
 from ...replay.text import printable
+from ..selection import opened_despite_damage
 from .recording import Recording
 from .server import Viewer, listen
 from .session import Session
@@ -58,11 +59,12 @@ def _session(
             "leave it out and edit in the page"
         )
     if isinstance(source, str | Path):
-        paths = [source] if other is None else [source, other]
-        opened = [Recording(resources.enter_context(replay.open(path))) for path in paths]
         if other is None:
-            return Workbench(opened[0], opened[0].name)
-        return SideBySide(*opened)
+            recording = Recording(resources.enter_context(replay.open(source)))
+            return Workbench(recording, recording.name)
+        # An altered cell is just what a comparison should show, and its verdict names the damage.
+        runs = (resources.enter_context(opened_despite_damage(path)) for path in (source, other))
+        return SideBySide(*map(Recording, runs))
     if other is not None:
         raise InputError("only two replays can be compared; record the first one")
     if isinstance(source, World):

@@ -1,23 +1,25 @@
 """The part of a board that the page is looking at, as one color code for each picture element."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...kernels import Cell, Cells, Grid, Outcome, World
-from ..palette import ALIVE, Palette
-from ..theme import RUN_A, RUN_B
+from ..contrast import KINDS, PRECEDENCE, difference_colors
+from ..palette import ALIVE, NO_EVIDENCE, Palette
+from ..pooling import pooled
 from .messages import Sight
 
 # A board this small is sent whole, so that panning needs no round trip.
 _ALWAYS_WHOLE = 256 * 256
 _CLOSEUP_RADIUS = 3
-_LIVE_BIT = np.uint8(0x80)
 
-_BOTH = Outcome("alive in both", "#4b5560", alive=True)
-_EVIDENCE = Outcome("differ in evidence only", "#ffe14d", alive=False)
-_ONLY_A = Outcome("alive only in A", RUN_A, alive=True)
-_ONLY_B = Outcome("alive only in B", RUN_B, alive=True)
+
+class _Key(NamedTuple):
+    """What a picture's codes stand for."""
+
+    colors: Sequence[str]
+    precedence: Sequence[int]
+    legend: Sequence[Outcome]
 
 
 class Picture(NamedTuple):
@@ -27,8 +29,8 @@ class Picture(NamedTuple):
 
 def world_picture(world: World, sight: Sight) -> Picture:
     palette = Palette(world.family, sight.color, sight.deaths)
-    legend = _legend(palette)
-    return _picture(palette.codes(world), world.board, world.grid, sight, palette.colors, legend)
+    key = _Key(palette.colors, palette.precedence, _legend(palette))
+    return _picture(palette.codes(world), key, world.grid, sight)
 
 
 def closeup(world: World, cell: Cell, sight: Sight) -> list[list[tuple[int, int, int] | None]]:
@@ -45,21 +47,9 @@ def closeup(world: World, cell: Cell, sight: Sight) -> list[list[tuple[int, int,
     return [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]
 
 
-def difference_codes(a: World, b: World) -> Cells:
-    """0 and 1 where both are dead or alive, 2 for unlike evidence, 3 only in `a`, 4 only in `b`."""
-    codes = a.board & b.board
-    if a.evidence and b.evidence and a.family is b.family:
-        for name in a.evidence:
-            codes[a.evidence[name] != b.evidence[name]] = 2
-    codes[a.board > b.board] = 3
-    codes[a.board < b.board] = 4
-    return codes
-
-
 def difference_picture(codes: Cells, world: World, sight: Sight) -> Picture:
-    legend = [_BOTH, _EVIDENCE, _ONLY_A, _ONLY_B]
-    colors = tuple(swatch.color for swatch in (world.family.outcomes[0], *legend))
-    return _picture(codes, None, world.grid, sight, colors, legend)
+    key = _Key(difference_colors(world.family), PRECEDENCE, list(KINDS.values()))
+    return _picture(codes, key, world.grid, sight)
 
 
 def _legend(palette: Palette) -> list[Outcome]:
@@ -67,31 +57,20 @@ def _legend(palette: Palette) -> list[Outcome]:
     if not palette.color:
         return [ALIVE]
     drawn = [each for each in palette.family.outcomes[1:] if palette.deaths or not each.optional]
-    return [*drawn, ALIVE._replace(label="alive, no evidence")]
+    return [*drawn, NO_EVIDENCE]
 
 
-def _picture(
-    codes: Cells,
-    board: Cells | None,
-    grid: Grid,
-    sight: Sight,
-    colors: tuple[str, ...],
-    legend: list[Outcome],
-) -> Picture:
+def _picture(codes: Cells, key: _Key, grid: Grid, sight: Sight) -> Picture:
     rows, columns, shrink = _window(grid, sight)
-    codes = codes[rows, columns]
-    if shrink > 1:
-        # The highest code wins and life before all, so that a lone glider stays in sight.
-        ranked = codes if board is None else codes | board[rows, columns] * _LIVE_BIT
-        codes = _pooled(_pooled(ranked, shrink).T, shrink).T & ~_LIVE_BIT
+    codes = pooled(codes[rows, columns], shrink, key.precedence)
     description = {
         "left": columns.start,
         "top": rows.start,
         "width": codes.shape[1],
         "height": codes.shape[0],
         "shrink": shrink,
-        "colors": colors,
-        "legend": [(swatch.label, swatch.color) for swatch in legend],
+        "colors": key.colors,
+        "legend": [(swatch.label, swatch.color) for swatch in key.legend],
     }
     return Picture(description, codes)
 
@@ -108,12 +87,3 @@ def _window(grid: Grid, sight: Sight) -> tuple[slice, slice, int]:
     shrink = -(-max(right - left, bottom - top) // sight.pixels)
     # Aligned blocks do not shimmer while the board is dragged.
     return slice(top - top % shrink, bottom), slice(left - left % shrink, right), shrink
-
-
-def _pooled(values: Cells, shrink: int) -> Cells:
-    """The greatest value in each `shrink` rows."""
-    pooled = values[::shrink].copy()
-    for offset in range(1, shrink):
-        rows = values[offset::shrink]
-        np.maximum(pooled[: len(rows)], rows, out=pooled[: len(rows)])
-    return pooled

@@ -1,13 +1,15 @@
 """A session with two replays and their difference. Neither can be edited."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from ... import replay
 from ...kernels import Cell, InputError
+from ..contrast import BOTH, difference_codes, run_names
 from ..theme import RUN_A, RUN_B
 from .messages import Change, Effect, Sight
-from .pictures import Picture, difference_codes, difference_picture
+from .pictures import Picture, difference_picture
 from .recording import Recording
 from .ruler import Ruler
 from .session import Session, pane
@@ -40,8 +42,10 @@ class SideBySide(Session):
     def position(self) -> int:
         # Comparing long runs takes a while, so it waits until the page is open.
         if self._position is None:
-            self.jump()
-        return self._position or 0
+            self._position = 0
+            with suppress(replay.DamagedReplay):  # The page must open to give its verdict.
+                self.jump()
+        return self._position
 
     @property
     def end(self) -> int:
@@ -49,8 +53,13 @@ class SideBySide(Session):
 
     def seek(self, position: int) -> None:
         generation, edits = self.ruler.locate(position)
-        for tape, recording in zip(self.tapes, self._recordings, strict=True):
-            tape.go(min(max(recording.ruler.position(generation, edits), 0), recording.end))
+        # Both are read before either is shown, so that a damaged frame cannot part the two.
+        moments = [
+            tape.moment(min(max(each.ruler.position(generation, edits), 0), each.end))
+            for tape, each in zip(self.tapes, self._recordings, strict=True)
+        ]
+        for tape, moment in zip(self.tapes, moments, strict=True):
+            tape.show(moment)
         self._position = position
 
     def step(self, steps: int) -> Effect:
@@ -64,7 +73,8 @@ class SideBySide(Session):
             self.ruler.position(generation, 0), self.ruler.position(generation) + 1
         ):
             self.seek(position)
-            if difference_codes(*(tape.world for tape in self.tapes)).max() > 1:
+            codes = difference_codes(*(tape.world for tape in self.tapes))
+            if codes[codes != BOTH].any():
                 break
         return Effect(pause=True, select=first.cell if first else None)
 
@@ -73,11 +83,10 @@ class SideBySide(Session):
 
     def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
         generation, difference = self.ruler.locate(self.position)[0], self._difference
+        names = run_names(*(each.replay.path for each in self._recordings))
         panes = [
-            pane(tape, sight, letter=letter, tint=tint, name=recording.name)
-            for (letter, tint), tape, recording in zip(
-                _LETTERS.items(), self.tapes, self._recordings, strict=True
-            )
+            pane(tape, sight, letter=letter, tint=tint, name=name)
+            for (letter, tint), tape, name in zip(_LETTERS.items(), self.tapes, names, strict=True)
         ]
         cell: Cell | None = difference.first.cell if difference.first else None
         comparison = {"verdict": self._verdict(), "settings": difference.settings, "cell": cell}

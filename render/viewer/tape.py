@@ -20,7 +20,7 @@ class Tape:
         self.chart = Chart(self.history)
         self.searched = 0
         """The last position that is known to hold no event after the one being shown."""
-        self._show(self.history.moment(0))
+        self.show(self.history.moment(0))
 
     @property
     def world(self) -> World:
@@ -37,15 +37,19 @@ class Tape:
             return "opening"
         return "edit" if self.history.ruler.locate(self.position)[1] else "step"
 
+    def moment(self, position: int) -> Moment:
+        is_shown = position == self.position
+        return self.shown if is_shown else self.history.moment(position, self.shown)
+
     def go(self, position: int) -> None:
         """Show `position`. Going past the end makes the run longer."""
         if position != self.position:
-            self._show(self.history.moment(position, self.shown))
+            self.show(self.moment(position))
 
     def edit(self, world: World, painted: Mapping[Cell, bool]) -> None:
         position = self.history.edit(self.shown, world, painted)
         self.chart.forget_from(position)
-        self._show(Moment(position, world))
+        self.show(Moment(position, world))
 
     def go_to_next_event(self) -> bool:
         """Whether one was found. If not, a second call goes on from `searched`."""
@@ -64,7 +68,7 @@ class Tape:
         self.searched = last
         return False
 
-    def _show(self, moment: Moment) -> None:
+    def show(self, moment: Moment) -> None:
         self.shown, self.searched = moment, moment.position
         self.history.end = max(self.history.end, moment.position)
         self.chart.notice(moment)

@@ -18,6 +18,16 @@ def upload(visitor, name, content):
     visitor.page.locator("#pattern-file").set_input_files(file)
 
 
+def drop(visitor, name, text):
+    script = """([name, text]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([text], name));
+      return data;
+    }"""
+    data = visitor.page.evaluate_handle(script, [name, text])
+    visitor.canvas.dispatch_event("drop", {"dataTransfer": data})
+
+
 def test_a_download_holds_every_edit_and_verifies(visit, world, tmp_path):
     visitor, before = visit(world), world.step(2)
     visitor.press("s", "s")
@@ -108,6 +118,19 @@ def test_a_pattern_file_opens_and_a_bad_one_changes_nothing(visit, world, tmp_pa
     upload(visitor, "glider.rle", b"x = 3, y = 3\nbo$2bo$3o!")
     expect(visitor.page.get_by_text("Population 5", exact=True)).to_be_visible()
     visitor.assert_shows(replay.load_scenario(world.family.name, pattern="glider", size=24).world)
+
+
+def test_a_dropped_file_opens_or_is_answered(visit, tmp_path):
+    path = replay.record("life", tmp_path / "run.h5", size=8, steps=1).path
+    visitor = visit(path)
+    drop(visitor, "other.h5", "")
+    expect(visitor.notice).to_contain_text("other.h5 is a replay")
+    drop(visitor, "glider.rle", "x = 3, y = 3\nbo$2bo$3o!")
+    expect(visitor.page.get_by_text("Population 5", exact=True)).to_be_visible()
+
+    visitor = visit(path, path)
+    drop(visitor, "glider.rle", "x = 3, y = 3\nbo$2bo$3o!")
+    expect(visitor.notice).to_contain_text("cannot be edited")
 
 
 def test_text_from_files_stays_text(visit, tmp_path):

@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from lifereplay import replay
 from lifereplay.kernels import World
+from lifereplay.render import render
+from lifereplay.render.palette import rgb
 from lifereplay.render.viewer import chart, checkpoints, downloads
 from lifereplay.render.viewer.messages import Download, Paint, Reset, Rule, Setting, Sight
+from lifereplay.render.viewer.pictures import world_picture
 from lifereplay.render.viewer.recording import Recording
 from lifereplay.render.viewer.side_by_side import SideBySide
 from lifereplay.render.viewer.workbench import UnsavedEdits, Workbench
@@ -202,3 +206,12 @@ def test_where_a_comparison_opens(tmp_path, options, verdict, generation):
     with replay.open(a) as run_a, replay.open(b) as run_b:
         state, _ = SideBySide(Recording(run_a), Recording(run_b)).state(Sight())
     assert (state["comparison"]["verdict"], state["generation"]) == (verdict, generation)
+
+
+def test_a_reduced_board_keeps_what_a_picture_keeps(tmp_path):
+    path = replay.record("mutual-aid", tmp_path / "run.h5", size="301x299", steps=5).path
+    with replay.open(path) as run:
+        sent = world_picture(run[-1].world, Sight(pixels=76))
+    colors = np.array([rgb(color) for color in sent.description["colors"]])
+    with Image.open(render(path, tmp_path / "run.png", scale=0.25, bare=True)) as picture:
+        np.testing.assert_array_equal(colors[sent.codes], picture.convert("RGB"))

@@ -1,6 +1,7 @@
 """The server's guards and the `view` command. No browser is needed."""
 
 import json
+import shutil
 import signal
 import socket
 import subprocess
@@ -116,6 +117,32 @@ def test_a_damaged_frame_is_reported_and_the_others_still_show(tmp_path):
     with view(path, open_browser=False) as viewer, client_for(viewer.url) as opened:
         assert "generation 3" in act(opened, type="seek", position=3).json()["error"]
         assert state_of(act(opened, type="seek", position=5))["generation"] == 5
+
+
+@pytest.mark.parametrize(
+    ("array", "place", "opens_at"),
+    [("occupancy", (0, 0, 0), 0), ("occupancy", (3, 0, 0), 3), ("evidence/trigger", (3, 0, 0), 3)],
+)
+def test_a_comparison_shows_an_altered_cell(tmp_path, array, place, opens_at):
+    a = replay.record("switchboard", tmp_path / "a.h5", size=8, steps=6).path
+    with h5py.File(b := shutil.copy(a, tmp_path / "b.h5"), "r+") as file:
+        file[array][place] = 7 if array == "evidence/trigger" else 1 - file[array][place]
+    with view(a, b, open_browser=False) as viewer, client_for(viewer.url) as opened:
+        wish = {"action": {"type": "look"}, "sight": {"inspect": [0, 0]}}
+        state = state_of(opened.post("api/act", json=wish))
+    assert (state["generation"], state["comparison"]["cell"]) == (opens_at, [0, 0])
+    assert "B is damaged" in state["comparison"]["verdict"]
+
+
+def test_a_comparison_stays_in_step_at_a_frame_that_cannot_be_read(tmp_path):
+    a = replay.record("life", tmp_path / "a.h5", size=8, steps=9, every=3).path
+    with h5py.File(b := shutil.copy(a, tmp_path / "b.h5"), "r+") as file:
+        file["occupancy"][2, 0, 0] ^= 1
+    with view(a, b, open_browser=False) as viewer, client_for(viewer.url) as opened:
+        state_of(act(opened, type="seek", position=1))
+        assert "error" in act(opened, type="seek", position=5).json()
+        state = state_of(act(opened, type="look"))
+    assert [pane["generation"] for pane in state["panes"][:2]] == [1, 1]
 
 
 def test_the_browser_is_opened_at_the_url(monkeypatch):

@@ -65,7 +65,9 @@ document.addEventListener("drop", (event) => {
   const [file] = event.dataTransfer.files;
   if (!file) return;
   event.preventDefault();
-  if (!comparing()) openPattern(file).catch(report);
+  if (!model.state) return;
+  if (comparing()) notify("A comparison cannot be edited.");
+  else openPattern(file).catch(report);
 });
 
 for (const kind of ["replay", "gif"]) {
