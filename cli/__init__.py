@@ -1,6 +1,7 @@
 """The `lifereplay` command. Each command imports the API when it runs, so `--help` is instant."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -59,6 +60,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage; collecting among them costs a tenth of a start.
     gc.set_threshold(50_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
@@ -74,7 +77,7 @@ def run(arguments: Sequence[str]) -> int:
             try:
                 command.invoke(context)
             finally:
-                sys.stdout.flush()
+                print(end="", flush=True)
     except typer.Exit as finished:
         return finished.exit_code
     except BrokenPipeError:

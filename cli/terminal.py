@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from ..replay.text import printable
 
@@ -16,7 +16,8 @@ def show(*lines: object) -> None:
 
 
 def tell(message: object) -> None:
-    print(printable(message), file=sys.stderr)
+    with suppress(OSError):  # The exit status must still get through.
+        print(printable(message), file=sys.stderr)
 
 
 def show_json(value: object) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from .grid import Cell
+from .life_rule import parse_rule
 
 
 class Fact(msgspec.Struct, frozen=True):
@@ -126,6 +127,9 @@ def count_fact(key: str, label: str, count: int, where: str = "") -> Fact:
     return Fact(key, label, count, f"{count} live neighbor{'s' * (count != 1)} {where}".rstrip())
 
 
-def life_fact(key: str, rule: str, before: int, after: int) -> Fact:
-    verb = (("stays dead", "is born"), ("dies", "survives"))[before][after]
-    return Fact(key, "Ordinary Life", bool(after), f"{verb} under {rule}")
+def life_fact(key: str, rule: str, before: int, count: int, after: int) -> Fact:
+    """`after` is what the run holds, which in an imported one may be wrong."""
+    lives = count in parse_rule(rule)[before]
+    verb = (("stays dead", "is born"), ("dies", "survives"))[before][lives]
+    objection = "" if lives == after else f", but the replay has it {state(after)}"
+    return Fact(key, "Ordinary Life", bool(after), f"{verb} under {rule}{objection}")

@@ -81,7 +81,7 @@ class Grid:
 
 def parse_size(size: Size) -> tuple[int, int]:
     """`(width, height)` from a side, a pair, `"N"` or `"WxH"`."""
-    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    text = "x".join(map(str, np.ravel(np.array(size, object))))
     if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", text):
         return int(match[1]), int(match[2] or match[1])
     raise InputError(f"size {size!r} is not a size; give N or WxH, such as 120 or 160x80")

@@ -77,7 +77,7 @@ def _stream(seed: int, index: int) -> "np.random.PCG64":
 
 def soup(grid: Grid, seed: int, density: float) -> Cells:
     stream = _stream(seed, _SOUP_STREAM)
-    threshold = math.ceil(density * 2**53)
+    threshold = math.ceil(float(density) * 2**53)
     cells = np.empty(grid.cells, np.uint8)
     for start in range(0, grid.cells, _DRAWS_AT_ONCE):
         part = cells[start : start + _DRAWS_AT_ONCE]

@@ -55,14 +55,19 @@ def _field_types(rules: type[Rules]) -> dict[str, Any]:
 
 def _converted(rules: type[Rules], key: str, value: object, current: object) -> object:
     field_type = _field_types(rules)[key]
-    if isinstance(value, np.generic | np.ndarray):
-        value = value.tolist()
+    value = _plain(value)
     try:
         return msgspec.convert(_normalized(value, current), field_type, strict=False)
     except msgspec.ValidationError:
         raise InputError(
             f"{key} cannot be {setting_text(value)[:60]!r}; use {_expected(field_type)}"
         ) from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, list | tuple | set | frozenset | range):
+        return [_plain(entry) for entry in value]
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 def _normalized(value: object, current: object) -> object:

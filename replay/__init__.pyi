@@ -18,11 +18,12 @@ from .goldens import Check, assert_golden, verify_all
 from .importing import import_run
 from .junit import write_junit
 from .patterns import Pattern, parse_pattern, read_pattern
+from .publishing import branching, recording
 from .reader import Replay, open
 from .recorder import Recorder
 from .recovery import recover
 from .regimes import regime
-from .runs import Recorded, branching, record, recording, step
+from .runs import Recorded, record, step
 from .scenario import Scenario, bundled_scenarios, load_scenario
 from .series import time_series
 from .summary import Summary, info

@@ -12,6 +12,7 @@ from .errors import DamagedReplay, Problem
 from .gaps import with_gaps_filled
 from .integrity import (
     block_problems,
+    checked,
     content_problems,
     earliest,
     file_problems,
@@ -19,9 +20,8 @@ from .integrity import (
     structure_problems,
 )
 from .parallel import ordered_map
+from .schema import Config
 from .store import Store
-
-_DIGESTS_AT_ONCE = 1 << 14
 
 
 class Pair(NamedTuple):
@@ -40,10 +40,33 @@ class Side:
         self.store = store
         self._file_problems = file_problems(store)
         self._frame_problems: list[Problem] = []
+        self._unchecked_ends = {0, store.frames - 1} if store.frames else set()
+        self.first_frame = 0
+        """Frames before it take no part in the comparison."""
 
-    @property
     def problems(self) -> tuple[Problem, ...]:
+        """What was met so far. The span rests on the two end frames, so they are checked too."""
+        for frame in sorted(self._unchecked_ends) if not self._frame_problems else ():
+            try:
+                checked(self.store, self.store.block(frame))
+            except DamagedReplay as damage:
+                self._frame_problems.append(damage.problem)
         return tuple(dict.fromkeys(self._file_problems + self._frame_problems))
+
+    def start_with(self, other: "Side", generation: int) -> None:
+        """A run that opens at `generation` meets this one after this one's edits there."""
+        self.first_frame = self.store.frames_before(generation)
+        if self.span and self.span[0] < generation:
+            self.first_frame += max(self.edits_at(generation) - other.edits_at(generation), 0)
+
+    def config_at(self, generation: int) -> Config:
+        """That of the first frame compared, or of the gap before it."""
+        latest = max(self.store.frames_through(generation) - 1, 0)
+        return self.store.block(min(self.first_frame, latest)).config
+
+    def edits_at(self, generation: int) -> int:
+        store = self.store
+        return max(store.frames_through(generation) - store.frames_before(generation) - 1, 0)
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -58,8 +81,10 @@ class Side:
             self._frame_problems.append(damage.problem)
 
     def _stored(self, first: int, last: int) -> Iterator[Block]:
-        blocks = self.store.blocks(*self.store.frames_covering(first, last))
+        start, stop = self.store.frames_covering(first, last)
+        blocks = self.store.blocks(max(start, self.first_frame), stop)
         for block, fatal, others in ordered_map(self._inspect, blocks):
+            self._unchecked_ends -= {block.start, (block.start or 0) + len(block) - 1}
             self._frame_problems = self._frame_problems or earliest(others)
             if fatal:
                 self._frame_problems += fatal
@@ -124,12 +149,12 @@ def _shared_frames(a: Block, b: Block) -> int:
 
 
 def _equal_digests(a: Store, b: Store) -> int:
-    frames = min(a.frames, b.frames)
-    for start in range(0, frames, _DIGESTS_AT_ONCE):
-        rows = start, min(start + _DIGESTS_AT_ONCE, frames)
-        for at in first_true(differing_frames(a.digests.read(*rows), b.digests.read(*rows))):
-            return start + at
-    return frames
+    frames, equal = min(a.frames, b.frames), 0
+    for in_a, in_b in zip(a.all_digests(frames), b.all_digests(frames), strict=True):
+        for at in first_true(differing_frames(in_a, in_b)):
+            return equal + at
+        equal += len(in_a)
+    return equal
 
 
 def _same_bytes(a: Block, b: Block) -> bool:

@@ -71,6 +71,8 @@ class _Comparison:
         if not (a.span and b.span):
             return
         first, last = max(a.span[0], b.span[0]), min(a.span[1], b.span[1])
+        a.start_with(b, first)
+        b.start_with(a, first)
         self._compare_openings(first)
         if a.store.grid != b.store.grid or first > last:
             return
@@ -82,7 +84,7 @@ class _Comparison:
             progress(self._compared[1] - first, last - first)
 
     def result(self) -> Difference:
-        damage = self._a.problems, self._b.problems
+        damage = self._a.problems(), self._b.problems()
         last = self._settings.pop("length", None)
         settings = (*self._settings.values(), *([last] if last else []))
         return Difference(
@@ -112,12 +114,7 @@ class _Comparison:
                 if made_a[name] != made_b[name]
                 and (name != "evidence" or "family" not in self._settings)
             ]
-            frames = (
-                min(store.frames_before(first), max(store.frames_through(first) - 1, 0))
-                for store in stores
-            )
-            a, b = (store.block(frame).config for store, frame in zip(stores, frames, strict=True))
-            self._compare_configs(a, b, None)
+            self._compare_configs(self._a.config_at(first), self._b.config_at(first), None)
 
     def _compare_configs(self, a: Config, b: Config, generation: int | None) -> None:
         if self._configs and self._configs[0] is a and self._configs[1] is b:
@@ -140,7 +137,7 @@ class _Comparison:
         self._compare_configs(a.config, b.config, int(a.generations[0]))
         if extra_edit:
             generation = int(a.generations[0])
-            in_a, in_b = (_edits(side.store, generation) for side in (self._a, self._b))
+            in_a, in_b = (counted(side.edits_at(generation), "edit") for side in (self._a, self._b))
             self._note_setting("edits", in_a, in_b, generation)
         differs = dict(_differing_arrays(a, b))
         self._count(a, b, [frames for name, frames in differs.items() if name != OCCUPANCY])
@@ -206,11 +203,6 @@ def _explanation(store: Store, block: Block, offset: int, cell: Cell) -> Explana
         return Replay(store).frame_of(block, offset).world.explain(cell)
     except LifeReplayError:
         return None
-
-
-def _edits(store: Store, generation: int) -> str:
-    frames = store.frames_through(generation) - store.frames_before(generation)
-    return counted(max(frames - 1, 0), "edit")
 
 
 def _length(side: Side) -> str:

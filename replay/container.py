@@ -5,7 +5,7 @@ plugin runs, no other file is opened, and nothing larger than a declared chunk i
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
@@ -92,9 +92,27 @@ class Container:
             raise self.unreadable(f"/{name} is missing")
         return found
 
+    def has_more_than(self, known: Collection[str]) -> bool:
+        """Whether there is a link, or an attribute written `path@name`, that is not `known`."""
+
+        def is_unknown(path: str, node: Any) -> bool:
+            if any(f"{path}@{name}" not in known for name in node.attrs):
+                return True
+            for name in node if isinstance(node, h5py.Group) else ():
+                inner = f"{path}/{name}".lstrip("/")
+                is_hard = node.id.links.get_info(name.encode()).type == h5py.h5l.TYPE_HARD
+                if inner not in known or not is_hard or is_unknown(inner, node[name]):
+                    return True
+            return False
+
+        with self.decoding("the list of its contents"):
+            return is_unknown("", self._file)
+
     def _unopened(self, error: Exception) -> UnreadableReplay:
         if isinstance(error, PermissionError):
             return UnreadableReplay(f"{self.path} may not be read; check its permissions")
+        if isinstance(error, BlockingIOError):
+            return UnreadableReplay(f"another program is writing {self.path}; close it there first")
         if "signature not found" in str(error):
             return UnreadableReplay(
                 f"{self.path} is not a replay (not an HDF5 file); make one with lifereplay record"

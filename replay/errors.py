@@ -30,6 +30,10 @@ class UnreadableReplay(LifeReplayError):
     """The file cannot be decoded as a replay."""
 
 
+class ForeignFile(UnreadableReplay):
+    """The file may be sound, but it is another program's or a later release's."""
+
+
 class DamagedReplay(LifeReplayError):
     """The file decodes, but its content is wrong."""
 

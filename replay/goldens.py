@@ -15,7 +15,7 @@ from .comparison import diff
 from .control import Progress, no_progress
 from .difference import Difference
 from .difference_text import describe, headline
-from .errors import Problem, UnreadableReplay
+from .errors import ForeignFile, Problem, UnreadableReplay
 from .output import is_hdf5, staged_output
 from .runs import record
 from .scenario import Scenario
@@ -23,6 +23,7 @@ from .text import counted
 from .verification import verify
 
 Status: TypeAlias = Literal["passed", "created", "updated", "failed", "error"]
+_SUFFIXES = ".h5", ".hdf5"
 
 
 class Check(msgspec.Struct, frozen=True):
@@ -44,7 +45,7 @@ class Check(msgspec.Struct, frozen=True):
 
 
 def verify_all(
-    paths: Iterable[str | Path],
+    paths: str | Path | Iterable[str | Path],
     *,
     against: str | Path | None = None,
     seeds: str | Path | None = None,
@@ -59,13 +60,15 @@ def verify_all(
     if seeds is not None and not Path(seeds).is_dir():
         raise InputError(f"{seeds} is not a folder; give --seeds the folder of TOML scenarios")
     jobs: dict[Path, Callable[[Progress], Check]] = {}
-    for path in map(Path, paths):
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
         if seeds is None:
             found = {file: partial(_check_replay, file, against) for file in _replays(path)}
         else:
             pairs = _goldens(path, Path(seeds)).items()
             found = {file: partial(_check_golden, file, seed, update) for file, seed in pairs}
         jobs |= found or {path: partial(_check_nothing, path)}
+    if not jobs:
+        raise InputError("there is nothing to check; give at least one path")
     return [
         _attempted(path, job, _share(progress, done, len(jobs)))
         for done, (path, job) in enumerate(jobs.items())
@@ -94,13 +97,15 @@ def assert_golden(
 def _replays(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(f for f in path.rglob("*") if f.suffix.lower() in (".h5", ".hdf5"))
+    return sorted(f for f in path.rglob("*") if f.suffix.lower() in _SUFFIXES)
 
 
 def _goldens(path: Path, seeds: Path) -> dict[Path, Path]:
     """Each golden that is there or should be, with where its scenario should be."""
-    if path.is_file() or (path.suffix == ".h5" and not path.is_dir()):
+    if path.suffix.lower() in _SUFFIXES and not path.is_dir():
         return {path: seeds / f"{path.stem}.toml"}
+    if path.exists() and not path.is_dir():
+        raise InputError(f"{path} is not a golden; give the folder of goldens or one NAME.h5")
     present = _replays(path) if path.is_dir() else []
     pairs = {file: seeds / file.relative_to(path).with_suffix(".toml") for file in present}
     for seed in seeds.rglob("*"):
@@ -150,11 +155,13 @@ def _check_golden(golden: Path, seed: Path, update: bool, progress: Progress) ->
         try:
             if golden.exists():
                 check = _compared(golden, fresh, f"a fresh run of {seed}", exactly=True)
+        except ForeignFile:
+            raise
         except UnreadableReplay as error:
             check = Check(str(golden), "error", str(error))
         if check.status == "passed" or not update:
             return check
-        with staged_output(golden, force=True, is_replay=True) as staged:
+        with staged_output(golden, inputs=[seed], force=True, is_replay=True) as staged:
             shutil.copyfile(fresh, staged)
     return check if check.ok else msgspec.structs.replace(check, status="updated")
 

@@ -41,7 +41,8 @@ def import_run(
 ) -> Recorded:
     """Import consecutive `[y, x]` boards from an iterable, a `.npy` or a `.npz`.
 
-    Each evidence array has an entry for each board, or for each but the first.
+    Each evidence array has an entry for each board. If both have a length, it may leave out the
+    first board's.
     """
     family = family_named(family) if isinstance(family, str) else family
     inputs = [each for each in (boards, matching) if isinstance(each, str | Path)]

@@ -14,8 +14,6 @@ from .packing import populations
 from .schema import EDIT, EVENTS, OCCUPANCY, OPENING, STEP, Entries
 from .store import Store
 
-_DIGESTS_AT_ONCE = 1 << 14
-
 
 def file_problems(store: Store) -> list[Problem]:
     problems = [
@@ -87,8 +85,8 @@ def entries_before(store: Store, block: Block) -> Entries:
 
 def _run_digest(store: Store) -> str:
     digests = hashlib.sha256()
-    for start in range(0, store.frames, _DIGESTS_AT_ONCE):
-        digests.update(store.digests.read(start, min(start + _DIGESTS_AT_ONCE, store.frames)).data)
+    for piece in store.all_digests(store.frames):
+        digests.update(piece.data)
     return store.header.run_digest(digests)
 
 

@@ -16,7 +16,7 @@ from ..kernels.world import EDITED, NO_STEP_YET, Start
 from .block import Block
 from .frame import Frame, notebook_picture
 from .gaps import with_gaps_filled
-from .integrity import checked, file_problems
+from .integrity import checked, file_problems, structure_problems
 from .parallel import ordered_map
 from .schema import EVENTS, OCCUPANCY, Entries
 from .store import Store
@@ -64,11 +64,11 @@ class Replay:
 
     @cached_property
     def first_generation(self) -> int:
-        return self.store.generation(0)
+        return self[0].generation
 
     @cached_property
     def last_generation(self) -> int:
-        return self.store.generation(len(self) - 1)
+        return self[-1].generation
 
     def entries(self) -> Entries:
         """`/frames` as one structured array: generation, event, population and so on."""
@@ -79,6 +79,9 @@ class Replay:
         first, last = self.span(generation, generation)
         index = self.store.frames_through(last) - 1
         if self.store.generation(index) == generation:
+            for following in self.store.blocks(index + 1, min(index + 2, len(self))):
+                if problems := structure_problems(self.store, following):
+                    raise self.store.damaged(problems[0])  # It may be an edit of this generation.
             return self[index]
         return next(self.frames(first, last))
 
@@ -136,7 +139,7 @@ class Replay:
             reason = EDITED if event == "edit" else NO_STEP_YET
             return Frame(index, event, replace(world, no_evidence=reason), evidence)
         if index and len(names) < len(self.family.evidence):
-            rebuilt = self._bare_world(self.store.block(index - 1), 0)
+            rebuilt = self._bare_world(checked(self.store, self.store.block(index - 1)), 0)
             rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
             if rebuilt.evidence is None or not np.array_equal(rebuilt.board, world.board):
                 return Frame(index, event, replace(world, no_evidence=_NOT_IMPORTED), evidence)

@@ -1,6 +1,5 @@
 """Follows a world through Steps and edits, and stores the frames that its stride asks for."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +9,8 @@ from ..kernels import InputError, Runner, Stepper, World
 from ..kernels.layout import Rows, unpack_rows
 from ..kernels.world import MAX_GENERATION, require_count
 from .block import given_block, stepped_block
-from .control import Progress, no_progress
+from .control import Progress, held_signals, no_progress
+from .errors import Interrupted
 from .frame import Frame
 from .gaps import missed_arrival
 from .reader import Replay
@@ -22,39 +22,38 @@ class Recorder:
     """Get one from `recording` or `branching`."""
 
     generation: int
+    goal: int
+    """The generation that the last call to `step` was asked to reach."""
     _world: World
     _previous: Rows
     """The board one Step back, from which the current frame's evidence is made."""
 
-    def __init__(self, writer: Writer, world: World, stop: Callable[[], bool]) -> None:
-        self._writer, self._stop = writer, stop
+    def __init__(self, writer: Writer, world: World) -> None:
+        self._writer = writer
         self._adopt(world)
 
     @classmethod
-    def opening(cls, writer: Writer, world: World, stop: Callable[[], bool]) -> "Recorder":
-        recorder = cls(writer, world, stop)
+    def opening(cls, writer: Writer, world: World) -> "Recorder":
+        recorder = cls(writer, world)
         recorder._store_board(OPENING)
         return recorder
 
     @classmethod
-    def continuing(
-        cls, writer: Writer, source: Replay, frame: Frame, stop: Callable[[], bool]
-    ) -> "Recorder":
+    def continuing(cls, writer: Writer, source: Replay, frame: Frame) -> "Recorder":
         """Copy `source` as far as `frame`. Its chunks are checked and reused as they are."""
         index = frame.index
         if index is None:
             index = source.store.frames_before(frame.generation) - 1
         elif frame.event == "step" and frame.generation % source.stride:
             index -= 1  # It was stored only for being the last.
-        for block in source.stored_blocks(0, index + 1):
-            if stop():
-                raise KeyboardInterrupt
-            writer.copy(block)
-        recorder = cls(writer, source[index].world, lambda: False)
+        with held_signals() as signals:
+            for block in source.stored_blocks(0, index + 1):
+                _stop_for(signals)
+                writer.copy(block)
+        recorder = cls(writer, source[index].world)
         recorder.step(frame.generation - recorder.generation)
         if not np.array_equal(recorder._board, frame.world.rows):
             raise missed_arrival(source.store, index + 1)
-        recorder._stop = stop
         return recorder
 
     @property
@@ -72,25 +71,30 @@ class Recorder:
     def step(
         self, steps: int = 1, progress: Progress = no_progress, runner: Runner = "auto"
     ) -> None:
-        """Take `steps` Steps, or fewer if a signal asks to stop."""
+        """Take `steps` Steps. Ctrl-C or SIGTERM stops between two of them, with `Interrupted`."""
         steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
         require_room(self._writer.frames + steps // self._writer.plan.stride)
-        is_dense, end = self._writer.plan.stride == 1, self.generation + steps
+        is_dense, self.goal = self._writer.plan.stride == 1, self.generation + steps
         # Storing each Step costs more than taking it, so loading numba would mainly add memory.
         stepper = self._world.stepper(runner).planned(0 if is_dense else steps)
         take = self._step_densely if is_dense else self._step_sparsely
-        while self.generation < end and not self._stop():
-            take(stepper, min(end - self.generation, stepper.steps_per_call))
-            progress(steps - (end - self.generation), steps)
+        with held_signals() as signals:
+            while self.generation < self.goal and not signals:
+                take(stepper, min(self.goal - self.generation, stepper.steps_per_call))
+                progress(steps - (self.goal - self.generation), steps)
+        _stop_for(signals)
 
     def edit(self, world: World) -> None:
         """Store `world`, which is `self.world` after painting or a change of rules or topology."""
-        same_run = (self._world.family, self._world.grid.shape, self.generation)
-        if (world.family, world.grid.shape, world.generation) != same_run:
-            raise InputError("an edit keeps the family, size and generation; begin a new replay")
-        self.store_last()
-        self._adopt(world)
-        self._store_board(EDIT)
+        if world.generation != self.generation or _identity(world) != _identity(self._world):
+            raise InputError(
+                "an edit keeps the family, size, matching and generation; begin a new replay"
+            )
+        with held_signals() as signals:
+            self.store_last()
+            self._adopt(world)
+            self._store_board(EDIT)
+        _stop_for(signals)
 
     def store_last(self) -> None:
         """Store the current generation if the stride passed over it."""
@@ -100,7 +104,7 @@ class Recorder:
     def _adopt(self, world: World) -> None:
         self._world, self._config = world, self._writer.configure(world.settings, world.matching)
         self._board = self._previous = world.rows
-        self.generation = self._stored = world.generation
+        self.generation = self.goal = self._stored = world.generation
 
     def _store_board(self, event: int) -> None:
         family, values = self._world.family, {OCCUPANCY: self._world.board[np.newaxis]}
@@ -136,3 +140,12 @@ class Recorder:
                 due[target] = self._previous
         if due:
             self._store_steps(np.concatenate(list(due.values())), list(due))
+
+
+def _identity(world: World) -> tuple[object, ...]:
+    return world.family.name, world.grid.shape, world.matching
+
+
+def _stop_for(signals: list[int]) -> None:
+    if signals:
+        raise Interrupted("interrupted before the first new Step; no file was changed", signals[0])

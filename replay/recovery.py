@@ -71,7 +71,18 @@ def recover(
                 target, sound, last, (f"{partial} is kept: after these frames, {trouble}",)
             )
         partial.unlink()
-        return Recorded(target, sound, last)
+        return Recorded(
+            target, sound, last, _comparison_note(partial.with_suffix(""), target, sound)
+        )
+
+
+def _comparison_note(earlier: Path, target: Path, frames: int) -> tuple[str, ...]:
+    with suppress(LifeReplayError), Store(earlier) as store:
+        if not earlier.samefile(target):
+            return (
+                f"{earlier} is untouched and has {store.frames:,} frames; {target} has {frames:,}",
+            )
+    return ()
 
 
 def _free_name(name: Path) -> Path:

@@ -1,7 +1,8 @@
 """Record a run, or take a recorded one further."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,12 @@ from ..kernels import Cell, InputError, Runner, World
 from ..kernels.layout import pack_rows
 from ..kernels.world import require_count
 from .control import Progress, held_signals, no_progress
-from .errors import Interrupted
-from .frame import Frame
-from .output import quoted, staged_output
-from .reader import Replay, open_replay
+from .output import staged_output
+from .publishing import interrupted, publishing, recording
+from .reader import open_replay
 from .recorder import Recorder
 from .scenario import Scenario, load_scenario
-from .schema import MAX_STRIDE, array_bits, frames_per_chunk
+from .schema import frames_per_chunk
 from .writer import Plan, writing
 
 
@@ -33,40 +33,6 @@ class Recorded:
 
     def __fspath__(self) -> str:
         return str(self.path)
-
-
-@contextmanager
-def recording(
-    world: World,
-    path: str | Path,
-    *,
-    every: int = 1,
-    force: bool = False,
-    inputs: Iterable[str | Path] = (),
-    stop: Callable[[], bool] = lambda: False,
-) -> Iterator[Recorder]:
-    """Record Steps and edits one by one. The replay appears when the block ends."""
-    every = require_count(every, "every", minimum=1, maximum=MAX_STRIDE)
-    plan = Plan(world.family, world.grid, tuple(array_bits(world.family)), every, "recorded")
-    with (
-        staged_output(path, inputs=inputs, force=force, is_replay=True) as partial,
-        writing(partial, plan) as writer,
-    ):
-        recorder = Recorder.opening(writer, world, stop)
-        yield recorder
-        recorder.store_last()
-
-
-@contextmanager
-def branching(
-    source: Replay, frame: Frame, path: str | Path, *, force: bool = False
-) -> Iterator[Recorder]:
-    """Like `recording`, for a new replay that begins as `source` does, up to `frame`."""
-    with (
-        staged_output(path, inputs=[source.path], force=force, is_replay=True) as partial,
-        _continuing(source, frame, partial, lambda: False) as recorder,
-    ):
-        yield recorder
 
 
 def record(
@@ -89,22 +55,17 @@ def record(
     elif world_options:
         raise InputError(f"{next(iter(world_options))} cannot change a world that is already built")
     scenario = source if isinstance(source, Scenario) else _scenario_of(source)
-    steps = scenario.steps if steps is None else steps
-    every = scenario.every if every is None else every
-    with (
-        held_signals() as signals,
-        recording(
-            scenario.world,
-            path,
-            every=every,
-            force=force,
-            inputs=scenario.files,
-            stop=lambda: bool(signals),
-        ) as recorder,
-    ):
-        recorder.step(steps, progress, runner)
-    _report_interruption(signals, Path(path), recorder, scenario.world.generation + steps)
-    notes = scenario.notes + (_edge_note(scenario.world, steps) if scenario.open_plane else ())
+    steps = require_count(scenario.steps if steps is None else steps, "steps")
+    every, notes = scenario.every if every is None else every, scenario.notes
+    with held_signals() as signals:
+        with recording(
+            scenario.world, path, every=every, force=force, inputs=scenario.files
+        ) as recorder:
+            recorder.step(steps, progress, runner)
+        if scenario.open_plane:
+            notes += _edge_note(scenario.world, steps, progress, signals)
+    if signals:
+        raise interrupted(Path(path), recorder, signals[0])
     return Recorded(Path(path), recorder.frames, recorder.world, notes)
 
 
@@ -128,39 +89,35 @@ def step(
     """
     if output is None and (at, frame) != (None, None):
         raise InputError("going on from an earlier frame would drop the later ones; give -o NEW.h5")
-    target = Path(path if output is None else output)
+    target, steps = Path(path if output is None else output), require_count(steps, "steps")
     open_replay(path).close()  # A bad input is refused before anything is created.
-    with (
-        held_signals() as signals,
-        # The lock comes before the read, or another writer's Steps could be lost.
-        staged_output(
-            target,
-            inputs=[] if output is None else [path],
-            force=force,
-            is_replay=True,
-            extends=output is None,
-        ) as partial,
-        open_replay(path) as source,
-    ):
+    edited: World | None = None
+    notes: tuple[str, ...] = ()
+
+    def begin(stack: ExitStack, partial: Path) -> Recorder:
+        """The input is read under the output's lock, or another writer's Steps could be lost."""
+        nonlocal edited, notes
+        source = stack.enter_context(open_replay(path))
         start = source.select(at, frame)
         edited = _edited(start.world, rules, topology, paint)
-        end = start.generation + require_count(steps, "steps")
-        with _continuing(source, start, partial, lambda: bool(signals)) as recorder:
-            if edited is not start.world:
-                recorder.edit(edited)
-            recorder.step(steps, progress, runner)
-    _report_interruption(signals, target, recorder, end)
-    return Recorded(target, recorder.frames, recorder.world)
+        if output is None and source.store.has_additions():
+            notes = _keep_original(target, start.generation)
+        writer = stack.enter_context(writing(partial, Plan.of(source.store)))
+        return Recorder.continuing(writer, source, start)
+
+    inputs = [] if output is None else [path]
+    with held_signals(), publishing(target, begin, inputs, force, output is None) as recorder:
+        if edited:
+            recorder.edit(edited)
+        recorder.step(steps, progress, runner)
+    return Recorded(target, recorder.frames, recorder.world, notes)
 
 
-@contextmanager
-def _continuing(
-    source: Replay, frame: Frame, partial: Path, stop: Callable[[], bool]
-) -> Iterator[Recorder]:
-    with writing(partial, Plan.of(source.store)) as writer:
-        recorder = Recorder.continuing(writer, source, frame, stop)
-        yield recorder
-        recorder.store_last()
+def _keep_original(path: Path, generation: int) -> tuple[str, ...]:
+    kept = path.with_suffix(f".at-{generation}{path.suffix}")
+    with staged_output(kept, is_replay=True) as partial:
+        shutil.copyfile(path, partial)
+    return (f"{path} held data that lifereplay does not carry over; the original is now {kept}",)
 
 
 def _scenario_of(world: World) -> Scenario:
@@ -172,7 +129,9 @@ def _edited(
     rules: Mapping[str, object] | None,
     topology: str | None,
     paint: Mapping[Cell, bool | int] | None,
-) -> World:
+) -> World | None:
+    if not (rules or paint) and topology is None:
+        return None
     if rules:
         world = world.with_rules(rules)
     if topology is not None:
@@ -180,21 +139,14 @@ def _edited(
     return world.paint(paint) if paint else world
 
 
-def _report_interruption(signals: list[int], path: Path, recorder: Recorder, end: int) -> None:
-    if signals:
-        left = end - recorder.generation
-        advice = f"; go on with: lifereplay step {quoted(path)} -n {left}" if left else ""
-        saved = f"interrupted: {path} is complete up to generation {recorder.generation}"
-        raise Interrupted(saved + advice, signals[0])
-
-
-def _edge_note(world: World, steps: int) -> tuple[str, ...]:
+def _edge_note(world: World, steps: int, progress: Progress, signals: list[int]) -> tuple[str, ...]:
     rim = np.ones(world.grid.shape, np.uint8)
     rim[1:-1, 1:-1] = 0
     edge, stepper = pack_rows(rim[np.newaxis]), world.stepper().planned(steps)
     boards, generation, end = world.rows, world.generation, world.generation + steps
     while not (touching := (boards & edge).any(axis=(1, 2))).any():
-        if generation == end:
+        progress(generation - world.generation, steps)
+        if generation == end or signals:
             return ()
         taken = min(frames_per_chunk(world.grid), end - generation)
         boards, generation = stepper.boards(boards[-1:], generation, taken), generation + taken

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..kernels.evidence import LazyArrays
 from ..kernels.grid import small_integers
 from .block import Block
 from .container import Container
-from .errors import DamagedReplay, Problem, UnreadableReplay
+from .errors import DamagedReplay, ForeignFile, Problem, UnreadableReplay
 from .packing import Packed, pack
 from .schema import (
     CHECKSUMMED,
@@ -25,6 +26,7 @@ from .schema import (
     MAX_FRAMES,
     OCCUPANCY,
     Config,
+    Digests,
     Entries,
     Header,
     StoredConfig,
@@ -87,6 +89,11 @@ class Store:
         stop = max(self.frames_through(last), self.frames_before(last) + 1)
         return self.frames_before(first), min(stop, self.frames)
 
+    def all_digests(self, stop: int) -> Iterator[Digests]:
+        """Those of the frames before `stop`, in pieces of bounded size."""
+        for start in range(0, stop, _ENTRIES_AT_ONCE):
+            yield self.digests.read(start, min(start + _ENTRIES_AT_ONCE, stop))
+
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         """Frames `start` to `stop`, cut at chunks and configs. Arrays are read on first use."""
         stop, step = self.frames if stop is None else stop, frames_per_chunk(self.grid)
@@ -117,11 +124,20 @@ class Store:
         pairs = zip(stored.read(row, row + 1)[0], self.config(row).checksums(), strict=True)
         return [name for name, (was, now) in zip(CHECKSUMMED, pairs, strict=True) if was != now]
 
+    def has_additions(self) -> bool:
+        """Whether it holds anything that a file written by this release would not."""
+        known = {*self.lengths, "evidence", "frames", "configs", "matchings"}
+        known |= {"configs/text", "configs/offsets", "configs/checksums"}
+        known |= {f"@{name}" for name in (*Header.__struct_fields__, "digest", "producer")}
+        return self.header.version > FORMAT_VERSION or self._container.has_more_than(known)
+
     def _read_layout(self) -> None:
         container = self._container
         self.header = self._read_header()
         self.digest = str(container.attribute("digest"))
-        self.producer = str(container.attribute("producer") or "unknown")
+        self.producer = "unknown"
+        with suppress(UnreadableReplay):  # Nothing depends on it.
+            self.producer = str(container.attribute("producer") or self.producer)
         found = {name: container.find(array_path(name), "u1", 3) for name in self.family.evidence}
         self._arrays = {OCCUPANCY: container.dataset(OCCUPANCY, "u1", 3)}
         self._arrays |= {name: dataset for name, dataset in found.items() if dataset}
@@ -152,12 +168,12 @@ class Store:
     def _read_header(self) -> Header:
         attribute = self._container.attribute
         if attribute("format") != FORMAT:
-            raise UnreadableReplay(
+            raise ForeignFile(
                 f"{self.path} is an HDF5 file but not a replay; make one with lifereplay record"
             )
         version = attribute("version")
         if isinstance(version, list) and version and version[0] != FORMAT_VERSION[0]:
-            raise UnreadableReplay(
+            raise ForeignFile(
                 f"{self.path} uses replay format {'.'.join(map(str, version))}, and this release "
                 f"reads format {FORMAT_VERSION[0]}; upgrade lifereplay"
             )
@@ -169,7 +185,7 @@ class Store:
         except msgspec.ValidationError as error:
             raise self._container.unreadable(f"a root attribute is invalid ({error})") from None
         except InputError as error:
-            raise UnreadableReplay(f"{self.path}: {error}") from None
+            raise ForeignFile(f"{self.path}: {error}") from None
         return header
 
     def _block(self, start: int, entries: Entries) -> Block:

@@ -44,6 +44,7 @@ from .version import VERSION
 
 # Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
 _CHUNKS_PER_COMMIT = 8
+_CELL_STEPS_PER_CHUNK = 1 << 30
 
 
 class Plan(NamedTuple):
@@ -54,6 +55,12 @@ class Plan(NamedTuple):
     arrays: tuple[str, ...]
     stride: int
     origin: Origin
+
+    @property
+    def chunk_frames(self) -> int:
+        """Fewer under a long stride, so that commits stay seconds apart."""
+        affordable = _CELL_STEPS_PER_CHUNK // (max(self.grid.cells, 1 << 12) * self.stride)
+        return min(frames_per_chunk(self.grid), max(affordable, 1))
 
     @classmethod
     def of(cls, store: Store) -> "Plan":
@@ -78,7 +85,7 @@ class Writer:
 
     def __init__(self, file: h5py.File, plan: Plan) -> None:
         self._file, self.plan = file, plan
-        self._chunk_frames = frames_per_chunk(plan.grid)
+        self._chunk_frames = plan.chunk_frames
         self.frames = self.committed = 0
         self._config: Config | None = None
         self._pieces: list[_Piece] = []
@@ -242,7 +249,7 @@ def _start_sync(path: str) -> threading.Thread:
 
 def _encode(plan: Plan, pieces: list[_Piece]) -> _Chunk:
     blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
-    frames, bits = frames_per_chunk(plan.grid), array_bits(plan.family)
+    frames, bits = plan.chunk_frames, array_bits(plan.family)
     ready = blocks[0].deflated if len(blocks[0]) == frames else {}
     deflated: dict[str, bytes | NDArray[np.uint8]] = {
         name: ready[name]

@@ -42,10 +42,10 @@ def step(board: Plane, rules: LifeRules) -> Transition:
 
 
 def facts(step: StepView[LifeRules], cell: Cell) -> Iterator[Fact]:
-    before = step.at("previous", cell)
+    before, count = step.at("previous", cell), step.at("count", cell)
     yield state_fact("previous", "Occupancy", before)
-    yield count_fact("count", "Count", step.at("count", cell))
-    yield life_fact("life", step.rules.rule, before, step.board[cell[1], cell[0]])
+    yield count_fact("count", "Count", count)
+    yield life_fact("life", step.rules.rule, before, count, step.board[cell[1], cell[0]])
 
 
 FAMILY = Family(

@@ -68,7 +68,7 @@ def facts(step: StepView[MutualAidRules], cell: Cell) -> Iterator[Fact]:
     before, proposal, forecast = (step.at(a, cell) for a in ("previous", "proposal", "forecast"))
     yield state_fact("previous", "Occupancy", before)
     yield count_fact("count", "Count", step.at("count", cell))
-    yield life_fact("proposal", LIFE, before, proposal)
+    yield life_fact("proposal", LIFE, before, step.at("count", cell), proposal)
     yield Fact("forecast", "Forecast", forecast, f"{forecast} of its neighbors proposed alive")
 
     clause, reason = _matching_clause(step.rules, forecast)

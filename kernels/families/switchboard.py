@@ -83,8 +83,9 @@ def facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     yield Fact("swapped", "Swap", swapped, "yes: unlike states cross" if swapped else unmoved)
     change = f"{state(step.at('previous', cell))} before, {state(exchanged)} after"
     yield Fact("exchanged", "Exchange", bool(exchanged), change)
-    yield count_fact("count", "Life count", step.at("count", cell), "after the exchange")
-    yield life_fact("life", step.rules.rule, exchanged, step.board[cell[1], cell[0]])
+    count = step.at("count", cell)
+    yield count_fact("count", "Life count", count, "after the exchange")
+    yield life_fact("life", step.rules.rule, exchanged, count, step.board[cell[1], cell[0]])
 
 
 def _reason(step: StepView[SwitchboardRules], trigger: str) -> str:

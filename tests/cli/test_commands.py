@@ -155,7 +155,7 @@ def test_a_progress_bar_appears_on_a_terminal(tmp_path):
     ],
 )
 def test_small_jobs_import_nothing_heavy(run, line, unwanted):
-    script = "import sys; from lifereplay import cli; assert cli.run(sys.argv[1:]) == 0; print(*sys.modules)"
+    script = "import sys, lifereplay.cli as c; assert not c.run(sys.argv[1:]); print(*sys.modules)"
     process = subprocess.run(
         [sys.executable, "-c", script, *line.split()], capture_output=True, check=True
     )

@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from support import COMMAND, require_tool, run_process
@@ -17,6 +18,7 @@ from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.replay import recovery
 from lifereplay.replay.store import Store
+from lifereplay.replay.writer import Writer
 
 ENDLESS = ["--steps", "9000000"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -186,3 +188,18 @@ def test_a_published_file_is_replaced_never_written(tmp_path):
         0o640,
         True,
     )
+
+
+def test_a_signal_while_old_frames_are_copied_changes_nothing(lifereplay, monkeypatch):
+    before = replay.record("life", "run.h5", steps=300).path.read_bytes()
+    monkeypatch.setattr(Writer, "copy", lambda *_: signal.raise_signal(signal.SIGTERM))
+    result = lifereplay("step run.h5")
+    assert (result.status, "no file was changed" in result.err) == (143, True)
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == {"run.h5": before}
+
+
+def test_a_replay_that_another_program_is_writing_is_not_called_damaged(lifereplay):
+    with h5py.File(replay.record("life", "run.h5", steps=1).path, "r+") as file:
+        file.attrs["producer"] = "me"
+        assert "another program is writing" in run_process("verify", "run.h5").stderr
+    assert lifereplay("verify run.h5").status == 0

@@ -2,6 +2,7 @@ import csv
 import json
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -112,3 +113,26 @@ def test_cells_lists_every_differing_cell(lifereplay):
     first = json.loads(result.out)["first"]["arrays"]["occupancy"]
     assert result.status == 1
     assert first["count"] > len(first["cells"]) == 100
+
+
+@pytest.mark.parametrize("every", [1, 10])
+def test_a_damaged_last_entry_cannot_pass_for_a_shorter_run(recorded, every):
+    short, long = recorded("short", every=every), recorded("long", steps=300, every=every)
+    with h5py.File(long, "r+") as file:
+        file["frames/generation"][-1] = 30
+    for a, b in ((short, long), (long, short), (long, long)):
+        assert any(replay.diff(a, b).damage)
+    with pytest.raises(replay.DamagedReplay):
+        replay.export(long, long.with_suffix(".csv"))
+
+
+@pytest.mark.parametrize("every", [1, 4])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_run_that_opens_at_an_edit_differs_only_in_length(recorded, every, order):
+    whole = recorded("whole", steps=10, every=every)
+    replay.step(whole, 20, paint={(0, 0): 1, (1, 0): 0}, rules={"support_min": 4})
+    with replay.open(whole) as run:
+        later = recorded("later", run.at(10).world, steps=20)
+    difference = replay.diff(*(whole, later)[::order])
+    assert (names(difference.settings), difference.first) == ([("length", None)], None)
+    assert difference.compared == (10, 30)

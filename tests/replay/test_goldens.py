@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 from xml.etree import ElementTree
 
+import h5py
 import pytest
 
 from lifereplay import replay
@@ -90,3 +91,18 @@ def test_the_assertion_says_where_the_runs_part(project):
     replay.assert_golden("life", "golden/a.h5", size=12, steps=9)
     with pytest.raises(AssertionError, match=r"(?s)rule; first at generation 1.*Last Step"):
         replay.assert_golden("seeds/a.toml", "golden/a.h5", rules={"rule": "B2/S23"})
+
+
+def test_update_replaces_neither_a_scenario_nor_a_newer_format(project):
+    with h5py.File("golden/b.h5", "r+") as file:
+        file.attrs.modify("version", [2, 0])
+    for path in ("seeds/a.toml", "golden/b.h5"):
+        before = Path(path).read_bytes()
+        assert project(f"verify {path} --seeds seeds --update").status == 2
+        assert Path(path).read_bytes() == before
+
+
+def test_verify_all_takes_one_path_but_not_none(project):
+    assert [check.path for check in replay.verify_all("golden/a.h5")] == ["golden/a.h5"]
+    with pytest.raises(replay.InputError, match="nothing to check"):
+        replay.verify_all([])

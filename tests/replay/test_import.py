@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 import reference
@@ -169,3 +170,19 @@ def test_a_header_that_claims_too_much_is_refused(lifereplay, shape):
         header = {"descr": "|u1", "fortran_order": False, "shape": shape}
         np.lib.format.write_array_header_1_0(file, header)
     assert lifereplay("import in.npy --family life -o run.h5").status == 2
+
+
+def test_a_wrong_board_is_never_explained_as_right(lifereplay):
+    boards = EMPTY.copy()
+    boards[1, 2, 2] = 1
+    evidence = dict.fromkeys(["previous", "count", "outcome"], EMPTY)
+    replay.import_run(boards, "run.h5", family="life", evidence=evidence)
+    words = lifereplay("explain run.h5 --cell 2,2 --at 1").out
+    assert "stays dead under B3/S23, but the replay has it alive" in words
+
+
+def test_missing_evidence_is_not_rebuilt_from_a_damaged_frame(lifereplay):
+    replay.import_run(np.zeros((5, 4, 4)), "run.h5", family="life")
+    with h5py.File("run.h5", "r+") as file:
+        file["occupancy"][1, 2, 2] = 1
+    assert lifereplay("explain run.h5 --cell 2,2 --at 2").status == 1

@@ -1,4 +1,5 @@
 import dataclasses
+import pickle
 
 import h5py
 import numpy as np
@@ -171,3 +172,54 @@ def test_a_fourth_family_needs_only_its_declaration(lifereplay, monkeypatch, run
 
     kernels.register(dataclasses.replace(toy, step=lazier))
     assert lifereplay("verify run.h5").status == 1
+
+
+def test_an_edit_cannot_bring_another_matching(tmp_path):
+    first, second = (World.create("switchboard", size=8, seed=seed) for seed in (1, 2))
+    with replay.recording(first, tmp_path / "run.h5") as recorder:
+        recorder.edit(pickle.loads(pickle.dumps(first)))
+        with pytest.raises(replay.InputError, match="matching"):
+            recorder.edit(second)
+
+
+def test_ctrl_c_in_a_recording_block_keeps_what_was_recorded(tmp_path):
+    with (
+        pytest.raises(replay.Interrupted, match="up to generation 7"),
+        replay.recording(World.create("life"), tmp_path / "run.h5", every=5) as recorder,
+    ):
+        recorder.step(7)
+        raise KeyboardInterrupt
+    assert [generation for generation, _ in stored(tmp_path / "run.h5")] == [0, 5, 7]
+
+
+@pytest.mark.parametrize("owner", ["/", "occupancy", None])
+def test_stepping_in_place_loses_nothing_that_a_user_added(tmp_path, owner):
+    path = replay.record("life", tmp_path / "run.h5", size=8, steps=3).path
+    assert not replay.step(path).notes
+    with h5py.File(path, "r+") as file:
+        (file[owner].attrs if owner else file["evidence"])["mine"] = np.arange(3)
+    before = path.read_bytes()
+    assert "run.at-4.h5" in replay.step(path).notes[0]
+    assert (tmp_path / "run.at-4.h5").read_bytes() == before
+
+
+def test_an_edit_with_a_damaged_generation_is_not_passed_over(tmp_path):
+    path = replay.record("life", tmp_path / "run.h5", size=8, steps=3).path
+    replay.step(path, 3, paint={(0, 0): 1})
+    with h5py.File(path, "r+") as file:
+        file["frames/generation"][4] = 4
+    with replay.open(path) as run, pytest.raises(replay.DamagedReplay):
+        run.at(3)
+
+
+def test_a_long_stride_commits_early(tmp_path):
+    with replay.recording(World.create("life"), tmp_path / "run.h5", every=100_000) as recorder:
+        recorder.step(1_600_000)
+        assert recorder._writer.committed >= 8
+
+
+def test_numpy_values_are_taken_as_numbers(tmp_path):
+    options = {"size": np.array([8, 8]), "density": np.float16(0.5), "generation": np.int16(300)}
+    world = World.create("switchboard", rules={"trigger_counts": list(np.arange(2, 4))}, **options)
+    last = replay.record(world, tmp_path / "run.h5", steps=np.uint8(200)).world
+    assert (last.generation, last.rules.trigger_counts, last.settings.density) == (500, (2, 3), 0.5)
