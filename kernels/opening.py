@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,10 +50,15 @@ class Opening:
     def matching(self, grid: Grid) -> Matching:
         return seeded_matching(grid, self._required_seed())
 
+    def changed(self, **changes: Any) -> "Opening":
+        """Without cells it is only a soup: a replay stores no pattern apart from its soup."""
+        unnamed = {"name": SOUP} if changes.get("cells", self.cells) is None else {}
+        return replace(self, **(unnamed | changes))
+
     def fitted(self, grid: Grid) -> "Opening":
         """This opening with its cells centered on a board of another size."""
         if self.cells is None or self.cells.shape == grid.shape:
-            return self
+            return self.changed()
         board = np.zeros(grid.shape, np.uint8)
         y, x = np.nonzero(self.cells)
         if len(x):

@@ -72,7 +72,7 @@ class World:
         grid = Grid(*parse_size(size), parse_topology(topology))
         family.require_size(grid)
         if cells is None:
-            opening = Opening(SOUP, seed, DEFAULT_DENSITY if density is None else density)
+            opening = Opening(name or SOUP, seed, DEFAULT_DENSITY if density is None else density)
         else:
             opening = Opening(name or "cells", seed, density, grid.require_board(cells))
         if matching is not None and not family.matched:
@@ -149,7 +149,7 @@ class World:
         """
         if changes.get("cells") is not None:
             changes["cells"] = self.grid.require_board(changes["cells"])
-        world = replace(self, start=Start(replace(self.start.opening, **changes)))
+        world = replace(self, start=Start(self.start.opening.changed(**changes)))
         return world.reset() if self.family.matched else world
 
     def resized(self, size: Size) -> "World":
@@ -226,10 +226,7 @@ def _opened(
     matching: Matching | None = None,
     board: Cells | None = None,
 ) -> World:
-    if board is None:
-        # A stored replay keeps the board of a pattern over a soup, but not the pattern apart.
-        opening = opening if opening.cells is not None else replace(opening, name=SOUP)
-        board = opening.board(grid)
+    board = opening.board(grid) if board is None else board
     if family.matched and matching is None:
         matching = opening.matching(grid)
     seed = None if opening.seed is None else int(opening.seed)

@@ -8,6 +8,8 @@ import sys
 import pytest
 
 COMMAND = [sys.executable, "-m", "lifereplay.cli"]
+THOROUGH = os.environ.get("LIFEREPLAY_THOROUGH") == "1"
+"""Whether the random fault tests run at full length, as in CI, or a short sample."""
 
 
 def require_tool(name):

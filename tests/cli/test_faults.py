@@ -12,7 +12,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from support import COMMAND, require_tool, run_process
+from support import COMMAND, THOROUGH, require_tool, run_process
 
 from lifereplay import replay
 from lifereplay.kernels import World
@@ -102,7 +102,7 @@ def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkey
     monkeypatch.setattr("lifereplay.replay.schema._CELLS_PER_CHUNK", 1)
     context, moments = multiprocessing.get_context("fork"), random.Random(batch)
     world, rescued = World.create("switchboard", size=16, seed=batch), 0
-    for attempt in range(50):
+    for attempt in range(50 if THOROUGH else 8):
         path, committed = tmp_path / f"{attempt}.h5", context.RawValue("q")
         writer = context.Process(target=record_and_publish_commits, args=(world, path, committed))
         writer.start()

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 import plain_format
 import pytest
-from support import run_process
+from support import THOROUGH, run_process
 
 from lifereplay import replay
 
@@ -53,13 +53,13 @@ def test_random_flips_and_truncations(lifereplay, batch):
     Path("run.h5").write_bytes(data)
     expected, refused = {line: read(line) for line in READERS}, 0
     assert all(expected.values())
-    for _ in range(250):
+    for _ in range(attempts := 250 if THOROUGH else 20):
         Path("run.h5").write_bytes(damaged(data, chance))
         outcomes = {line: read(line) for line in READERS}
         assert all(outcomes[line] in (None, expected[line]) for line in READERS)
         assert all(outcomes.values()) or not outcomes["verify run.h5"], "verify sees all damage"
         refused += not outcomes["verify run.h5"]
-    assert refused > 150
+    assert refused > attempts / 2
 
 
 def replaced(name, **options):

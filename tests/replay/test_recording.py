@@ -223,3 +223,11 @@ def test_numpy_values_are_taken_as_numbers(tmp_path):
     world = World.create("switchboard", rules={"trigger_counts": list(np.arange(2, 4))}, **options)
     last = replay.record(world, tmp_path / "run.h5", steps=np.uint8(200)).world
     assert (last.generation, last.rules.trigger_counts, last.settings.density) == (500, (2, 3), 0.5)
+
+
+def test_a_reopened_pattern_over_a_soup_is_not_misnamed_when_drawn_again(tmp_path):
+    path = replay.record("life", tmp_path / "run.h5", size=40, pattern="pulsar", density=0.05)
+    with replay.open(path) as run:
+        world = run[-1].world
+    again = world.reset(), world.with_opening(seed=2).reset(), world.resized(50)
+    assert [each.settings.opening for each in again] == ["pulsar", "soup", "soup"]
