@@ -52,8 +52,9 @@ class Opening:
 
     def changed(self, **changes: Any) -> "Opening":
         """Without cells it is only a soup: a replay stores no pattern apart from its soup."""
-        unnamed = {"name": SOUP} if changes.get("cells", self.cells) is None else {}
-        return replace(self, **(unnamed | changes))
+        if changes.get("cells", self.cells) is None:
+            changes.setdefault("name", SOUP)
+        return replace(self, **changes)
 
     def fitted(self, grid: Grid) -> "Opening":
         """This opening with its cells centered on a board of another size."""
