@@ -1,6 +1,7 @@
 """Streams pictures into an H.264 MP4, through imageio and the ffmpeg of the `video` extra."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ def write_mp4(path: Path, pictures: Iterable[Picture], fps: float) -> None:
     }
     written = 0
     try:
-        with imageio.v2.get_writer(path, **options) as writer:
+        # After an error imageio's own `with` leaves ffmpeg running, to create the file again.
+        with closing(imageio.v2.get_writer(path, **options)) as writer:
             for picture in pictures:
                 writer.append_data(np.asarray(_with_even_sides(picture).image().convert("RGB")))
                 written += 1
