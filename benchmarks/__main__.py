@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 from .timing import ROOT
 
-GROUPS = ("stepping", "replays", "commands", "pictures", "survey", "viewer")
+# The later groups leave gigabytes in this process, which would slow the forks of the first two.
+GROUPS = ("survey", "viewer", "stepping", "replays", "commands", "pictures")
 
 
 def main():

@@ -54,6 +54,10 @@ def _abrupt_changes(populations, cells):
 def rows(folder, seed, size=80, runs=200, steps=2000):
     for family in FAMILIES:
         yield from _family_rows(folder / "table.csv", family, range(seed, seed + runs), size, steps)
+    # Mutual Aid settles so early that starting the workers is much of the job above.
+    longer = partial(replay.survey, "mutual-aid", size=size, seeds=range(seed, seed + 10 * runs))
+    one, two = seconds(partial(longer, workers=1), partial(longer, workers=2))
+    yield Row(f"survey() mutual-aid, {10 * runs} seeds, two workers", two, "one worker", one, 1.7)
 
 
 def _family_rows(table, family, seeds, size, steps):

@@ -1,7 +1,7 @@
 """Counts what happens in each Step of a course, and stops once the rest would only repeat."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .course import Course
 from .layout import Words
+from .memory import keep_freed_memory
 from .recurrence import Cycle, final_cycle, fingerprints
 
 MAX_STEPS = 10_000_000  # The counts take some 30 bytes a Step.
@@ -49,7 +50,7 @@ class Tally(NamedTuple):
 
 
 def tally(course: Course, watch: Watcher | None = None) -> Tally:
-    _keep_freed_memory()
+    keep_freed_memory()
     reader, next_look = _Reader(course), 0
     for index in range(course.batches):
         reader.read(index)
@@ -74,15 +75,6 @@ def changed_cells(before: Words, boards: Words) -> Counts:
     np.bitwise_xor(boards[0], before, out=changes[0])
     np.bitwise_xor(boards[1:], boards[:-1], out=changes[1:])
     return live_cells(changes)
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """Faulting in fresh pages for every batch would take as long as the Steps do.
-
-    glibc's allocator keeps freed blocks up to the largest size that it has yet taken back.
-    """
-    np.empty(1 << 24, np.uint8)
 
 
 class _Reader:

@@ -7,22 +7,19 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from typing import TypeVar
 
-import numpy as np
+from ..kernels.memory import keep_freed_memory
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 # More would mostly wait for the interpreter, each holding a chunk.
 WORKERS = min(os.cpu_count() or 1, 4)
-_KEPT_BYTES = 30 << 20
 
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """Kept, so that threads keep their machines; a forked `process` needs its own."""
-    # Once it has freed a block this large, glibc keeps smaller ones instead of giving them back
-    # to the system, where each chunk's arrays would fault their pages in again.
-    np.empty(_KEPT_BYTES, np.uint8)
+    keep_freed_memory()
     return ThreadPoolExecutor(WORKERS, "lifereplay")
 
 
