@@ -11,6 +11,11 @@ class InputError(LifeReplayError, ValueError):
     """A setting, argument or input file that cannot be used."""
 
 
+def cause_of(error: Exception) -> str:
+    """An error's message without its remedy, for a report that gives another."""
+    return str(error).split(";")[0]
+
+
 def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """The error for a name that is not among `valid`, with the nearest one suggested."""
     from difflib import get_close_matches

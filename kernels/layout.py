@@ -40,6 +40,12 @@ def unpack_rows(bits: Sequence[Rows], width: int) -> Cells:
     return values
 
 
+def live_cells(boards: Words | NDArray[np.uint8]) -> NDArray[np.uint32]:
+    """The set bits along the last axis."""
+    counts: NDArray[np.uint32] = np.bitwise_count(boards).sum(axis=-1, dtype=np.uint32)
+    return counts
+
+
 class Layout:
     def __init__(self, grid: Grid, frames: int = 1) -> None:
         self.grid = grid

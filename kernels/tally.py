@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .course import Course
-from .layout import Words
+from .layout import Words, live_cells
 from .memory import keep_freed_memory
 from .recurrence import Cycle, final_cycle, fingerprints
 
@@ -62,11 +62,6 @@ def tally(course: Course, watch: Watcher | None = None) -> Tally:
             if (found := reader.result()).cycle and found.cycle.end <= reader.steps:
                 return found
     return reader.result()
-
-
-def live_cells(boards: Words) -> Counts:
-    counts: Counts = np.bitwise_count(boards).sum(axis=-1, dtype=np.uint32)
-    return counts
 
 
 def changed_cells(before: Words, boards: Words) -> Counts:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import Cells, Grid
-from ..kernels.layout import Rows, pack_rows, pad_rows, unpack_rows
+from ..kernels.layout import Rows, live_cells, pack_rows, pad_rows, unpack_rows
 
 Packed: TypeAlias = NDArray[np.uint8]
 """`[frame, byte]`, each frame padded with zeros to a whole byte. Digests hash these bytes."""
@@ -54,9 +54,7 @@ def as_rows(boards: Packed, grid: Grid) -> Rows:
 
 
 def populations(boards: Packed) -> NDArray[np.uint32]:
-    words = boards.view(np.uint64) if boards.shape[1] % 8 == 0 else boards
-    counts: NDArray[np.uint32] = np.bitwise_count(words).sum(axis=1, dtype=np.uint32)
-    return counts
+    return live_cells(boards.view(np.uint64) if boards.shape[1] % 8 == 0 else boards)
 
 
 def join_frames(parts: Sequence[Packed], frame_bits: int, frames: int) -> NDArray[np.uint8]:

@@ -12,15 +12,21 @@ from ..kernels.memory import keep_freed_memory
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 # More would mostly wait for the interpreter, each holding a chunk.
-WORKERS = min(os.cpu_count() or 1, 4)
+WORKERS = min(usable_cores(), 4)
+POOL_NAME = "lifereplay"
 
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """Kept, so that threads keep their machines; a forked `process` needs its own."""
     keep_freed_memory()
-    return ThreadPoolExecutor(WORKERS, "lifereplay")
+    return ThreadPoolExecutor(WORKERS, POOL_NAME)
 
 
 def submit(job: Callable[[], _Result]) -> Future[_Result]:

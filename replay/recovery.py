@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..kernels import InputError, LifeReplayError
+from ..kernels.errors import cause_of
 from .control import Progress, no_progress
 from .errors import OutputError, UnreadableReplay
 from .integrity import block_problems, earliest
@@ -133,4 +134,4 @@ def _scan(partial: Path, sender: "Connection") -> None:
                     raise store.damaged(problems[0])
         sender.send(None)
     except LifeReplayError as error:
-        sender.send(str(error).split(";")[0])
+        sender.send(cause_of(error))

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from ..kernels import Grid, InputError, Matching, family_named
+from ..kernels.errors import cause_of
 from ..kernels.evidence import LazyArrays
 from ..kernels.grid import small_integers
 from .block import Block
@@ -114,7 +115,7 @@ class Store:
         try:
             return pack(small_integers(dataset.read(start, stop), bits, name), bits)
         except InputError as error:
-            raise self.damaged(Problem(str(error).split(";")[0], array=name)) from None
+            raise self.damaged(Problem(cause_of(error), array=name)) from None
 
     def altered_settings(self, row: int) -> list[str]:
         """Which of a config's rules, topology and matching no longer fit their checksums."""
@@ -153,7 +154,7 @@ class Store:
         try:
             self.grid = Grid(width, height)
         except InputError as error:
-            raise container.unreadable(str(error).split(";")[0]) from None
+            raise container.unreadable(cause_of(error)) from None
         shapes = [(dataset, self.grid.shape) for dataset in self._arrays.values()]
         for dataset, shape in [*shapes, (self.digests, (32,))]:
             if dataset.shape[1:] != shape:
@@ -221,7 +222,7 @@ class Store:
             if self.family.matched == (stored.matching is None):
                 raise InputError(f"its matching does not suit {self.family.title}")
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            reason = str(error).split(";")[0]
+            reason = cause_of(error)
             message = f"config {row} (rules, topology, size) is invalid: {reason}"
             raise self.damaged(Problem(message)) from None
         matching = None if stored.matching is None else self._matching(stored.matching)

@@ -12,13 +12,14 @@ from ...kernels.world import require_count
 from ..control import Progress, held_signals, no_progress
 from ..errors import Interrupted
 from ..output import staged_output
+from ..parallel import usable_cores
 from .cluster import cluster_workers
 from .plan import Plan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
 from .table import Append, Table
 from .trial import Measured, Trial, load_kernels, run_seeds
-from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers, usable_cores
+from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
 # Tasks are long enough to repay their trip, and short enough to share evenly and to lose little.

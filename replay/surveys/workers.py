@@ -19,9 +19,9 @@ from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from ...kernels import LifeReplayError
+from ..parallel import POOL_NAME
 
 MAX_WORKERS = 1024
-_REPLAY_POOL = "lifereplay_"
 
 _this_worker = threading.local()
 
@@ -33,10 +33,6 @@ class Workers(NamedTuple):
 
 class TaskFailed(RuntimeError):
     """Marks its cause as a worker's error and not one in writing the table."""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager
@@ -72,7 +68,7 @@ def may_fork() -> bool:
     The pool that reads and writes replays is no danger, as a survey needs none of its locks.
     """
     others = set(threading.enumerate()) - {threading.current_thread()}
-    is_alone = all(thread.name.startswith(_REPLAY_POOL) for thread in others)
+    is_alone = all(thread.name.startswith(f"{POOL_NAME}_") for thread in others)
     return is_alone and sys.platform == "linux" and not multiprocessing.current_process().daemon
 
 
