@@ -1,12 +1,13 @@
 """What an automaton declares. Everything else in lifereplay works from this."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
 from .errors import InputError
+from .evidence import census
 from .explanation import Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
 from .matching import Matching
@@ -49,7 +50,11 @@ class Counter(NamedTuple):
         return found
 
     def count(self, evidence: Mapping[str, Cells]) -> int:
-        return int(np.count_nonzero(self.cells(evidence))) // self.cells_each
+        return self.count_in(census(evidence[self.array]))
+
+    def count_in(self, counts: Sequence[int]) -> int:
+        """From the `census` of its array."""
+        return sum(counts[value] for value in self.values) // self.cells_each
 
 
 @dataclass(frozen=True)

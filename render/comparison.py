@@ -20,7 +20,7 @@ from .contrast import (
     run_names,
 )
 from .marks import rings_if_rare
-from .narration import Narrator, board_line, projection_lines
+from .narration import board_line, projection_lines
 from .palette import NO_EVIDENCE, Palette
 from .projection import Projection
 from .scene import Entry, Panel, Scene, Symbol
@@ -40,12 +40,13 @@ class Comparer:
     def scene(self, generation: int, a: Frame, b: Frame) -> Scene:
         codes = difference_codes(a.world, b.world)
         rings = rings_if_rare(MARKER, self._most_telling(codes), self.projection.crop)
+        shown = self.projection.shown(codes, PRECEDENCE)
         return Scene(
             grid=self.grid,
             generation=generation,
             panels=[
                 *(self._panel(side, frame, generation) for side, frame in enumerate((a, b))),
-                Panel("Difference", codes, difference_colors(a.family), PRECEDENCE, [rings]),
+                Panel("Difference", codes, difference_colors(a.family), shown, [rings]),
             ],
             title="Two runs",
             subtitles=[
@@ -65,8 +66,8 @@ class Comparer:
         )
 
     @cached_property
-    def _narrators(self) -> list[Narrator]:
-        return [Narrator(Palette(run.family), self.projection) for run in self.runs]
+    def _palettes(self) -> list[Palette]:
+        return [Palette(run.family) for run in self.runs]
 
     @cached_property
     def _outcome_key(self) -> list[Entry]:
@@ -79,16 +80,17 @@ class Comparer:
         return run_names(*(run.path for run in self.runs))
 
     def _panel(self, side: int, frame: Frame, generation: int) -> Panel:
-        panel = self._narrators[side].panel(frame.world)
+        palette = self._palettes[side]
         remark = "" if frame.event == "step" else f" ({frame.event})"
         if frame.generation != generation:
             remark = f" (generation {frame.generation:,})"
-        outside = len(panel.colors)
+        outside = len(palette.colors)
+        codes = padded(palette.codes(frame.world), self.grid.shape, outside)
         return Panel(
             f"{'AB'[side]}{remark}: {self._names[side]}",
-            padded(panel.codes, self.grid.shape, outside),
-            (*panel.colors, PAPER),
-            (outside, *panel.precedence),
+            codes,
+            (*palette.colors, PAPER),
+            self.projection.shown(codes, (outside, *palette.precedence)),
         )
 
     @staticmethod

@@ -14,7 +14,7 @@ from .comparison import Comparer
 from .destination import DEFAULT_FPS, Destination, Rendered
 from .figure import annotated_pictures
 from .projection import Crop, Projection
-from .selection import Run, frames_at, opened, opened_despite_damage, strided
+from .selection import Run, frames_at, map_frames, opened, opened_despite_damage, strided
 from .theme import RUN_A, RUN_B
 from .timeline import History
 
@@ -50,7 +50,8 @@ def render_diff(
         comparer = Comparer(runs, grid, projection, _verdict(runs, difference))
         first, last = min(run.span()[0] for run in runs), max(run.span()[1] for run in runs)
         history = History({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
-        scenes = map(comparer.scene, generations, *frames)
+        moments = zip(generations, *frames, strict=False)
+        scenes = map_frames(lambda moment: comparer.scene(*moment), moments, grid)
         pictures = annotated_pictures(scenes, projection, history)
         return destination.write(pictures, generations, [run.path for run in runs], progress)
 

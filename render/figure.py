@@ -29,7 +29,7 @@ def bare_pictures(panels: Iterable[Panel], projection: Projection) -> Iterator[P
     canvas = Canvas(projection.width, projection.height)
     for panel in panels:
         indices = [canvas.index(color) for color in panel.colors]
-        projection.paint(canvas.pixels, panel.codes, indices, panel.precedence)
+        projection.paint(canvas.pixels, panel.shown, indices)
         yield canvas.picture()
 
 
@@ -77,7 +77,7 @@ class Figure:
     def _draw_panel(self, box: Box, panel: Panel) -> Overlay:
         canvas, metrics = self._canvas, self._metrics
         indices = [canvas.index(color) for color in panel.colors]
-        self._projection.paint(box.of(canvas.pixels), panel.codes, indices, panel.precedence)
+        self._projection.paint(box.of(canvas.pixels), panel.shown, indices)
         if len(self._boards) > 1:
             width = max(box.width, metrics(_MIN_PANEL_WIDTH))
             label = Box(box.x, box.y - metrics(24), width, metrics.row)

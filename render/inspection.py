@@ -75,7 +75,7 @@ class Inspector:
             codes[y, x] = panel.codes[cell[1], cell[0]]
         projection = Projection(Box(0, 0, _SIDE, _SIDE), box.width // _SIDE)
         indices = [canvas.index(color) for color in (*panel.colors, PAPER)]
-        projection.paint(box.of(canvas.pixels), codes, indices, ())
+        projection.paint(box.of(canvas.pixels), codes, indices)
         overlay = Overlay(canvas, box, projection, self._metrics.stroke)
         for outline in explanation.outlines:
             places = [place for place, cell in window.items() if cell in outline.cells]

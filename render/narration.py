@@ -1,24 +1,29 @@
 """Turns a frame into a scene, from its family's declaration alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TypeAlias
 
 import numpy as np
 
 from ..kernels import Cell, Counter, Grid, Outcome, World
+from ..kernels.evidence import census
 from ..kernels.grid import Mask
 from ..kernels.rules import setting_text
 from ..replay import Frame, Replay
 from ..replay.text import counted
 from .marks import Rings, ring_limit, rings_if_rare
-from .palette import ALIVE, UNKNOWN, Palette, outcome_codes
+from .palette import ALIVE, UNKNOWN, Palette
 from .projection import Projection
 from .scene import Entry, Panel, Scene, Symbol
 from .theme import MARKER
 
 _CHANGES_LISTED = 3
 _LOST, _GAINED = "#b04ad0", "#2f95ff"
+
+_Census: TypeAlias = Callable[[str], list[int]]
+"""The `census` of a Step's array, by name."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,11 @@ class Narrator:
 
     def scene(self, frame: Frame) -> Scene:
         world, panel = frame.world, self.panel(frame.world)
-        note, rings = self._edit(frame) if frame.event == "edit" else ("", self._rare(world))
+        evidence = world.evidence
+        counts = None if evidence is None else cache(lambda name: census(evidence[name]))
+        note, rings = (
+            self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
+        )
         earlier = list(self._earlier_panels(world)) if self.stages else []
         rules = world.rules.as_dict()
         return Scene(
@@ -48,7 +57,7 @@ class Narrator:
             settings_heading="Rules",
             settings=[(name, setting_text(value) or "none") for name, value in rules.items()],
             legend_heading="This Step",
-            legend=self._legend(world, earlier),
+            legend=self._legend(world, counts, earlier),
             population=f"population {world.population:,}",
             note=note + self._key(world),
             alert=frame.event == "edit",
@@ -56,27 +65,25 @@ class Narrator:
         )
 
     def panel(self, world: World) -> Panel:
-        palette = self.palette
-        return Panel("After", palette.codes(world), palette.colors, palette.precedence)
+        palette, codes = self.palette, self.palette.codes(world)
+        shown = self.projection.shown(codes, palette.precedence)
+        return Panel("After", codes, palette.colors, shown)
 
     @cached_property
     def _departures(self) -> list[Counter]:
         return [counter for counter in self.palette.family.counters if counter.departure]
 
-    def _rare(self, world: World) -> list[Rings]:
+    def _rare(self, frame: Frame, counts: _Census | None) -> Iterator[Rings]:
         """Each outcome is judged alone, so that a common one does not hide a rare one."""
-        if world.evidence is None or not self.palette.color:
-            return []
-        colors, evidence = self.palette.colors, world.evidence
-        return [
-            rings_if_rare(
-                colors[value] if counter.array == "outcome" else MARKER,
-                evidence[counter.array] == value,
-                self.projection.crop,
-            )
-            for counter in self._departures
-            for value in counter.values
-        ]
+        if counts is None or not self.palette.color:
+            return
+        crop = self.projection.crop
+        most = ring_limit(crop) + frame.settings.grid.cells - crop.width * crop.height
+        for counter in self._departures:
+            for value in counter.values:
+                if 0 < counts(counter.array)[value] <= most:  # Otherwise a search is in vain.
+                    color = self.palette.colors[value] if counter.array == "outcome" else MARKER
+                    yield rings_if_rare(color, frame.evidence[counter.array] == value, crop)
 
     def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
         """What the edits of this generation have changed so far."""
@@ -113,37 +120,38 @@ class Narrator:
             else:
                 board = world.evidence[array]
                 codes, before = (board if before is None else before) + 2 * board, board
-            yield Panel(label.capitalize(), codes, colors, (0, 1, 3, 2))
+            yield Panel(
+                label.capitalize(), codes, colors, self.projection.shown(codes, (0, 1, 3, 2))
+            )
 
-    def _legend(self, world: World, earlier: list[Panel]) -> list[Entry]:
-        entries = [*self._outcome_entries(world), *self._event_entries(world, earlier)]
+    def _legend(self, world: World, counts: _Census | None, earlier: list[Panel]) -> list[Entry]:
+        entries = [*self._outcome_entries(counts), *self._event_entries(counts, earlier)]
         if self.palette.shows_outcomes(world):
             return entries
         return [entry._replace(symbol=None) for entry in entries]
 
-    def _outcome_entries(self, world: World) -> Iterator[Entry]:
-        outcomes = world.family.outcomes
-        if self.run and self.run.origin == "imported":
-            outcomes += (UNKNOWN,)
-        codes = None if world.evidence is None else outcome_codes(world)
+    def _outcome_entries(self, counts: _Census | None) -> Iterator[Entry]:
+        outcomes = self.palette.family.outcomes
         for code, outcome in enumerate(outcomes):
-            count = None if codes is None else int(np.count_nonzero(codes == code))
-            yield self._outcome_entry(outcome, count)
+            yield self._outcome_entry(outcome, counts("outcome")[code] if counts else None)
+        if self.run and self.run.origin == "imported":
+            count = sum(counts("outcome")[len(outcomes) :]) if counts else None
+            yield self._outcome_entry(UNKNOWN, count)
 
     def _outcome_entry(self, outcome: Outcome, count: int | None) -> Entry:
         if outcome.optional and self.palette.color and not self.palette.deaths:
             return Entry(None, count, f"{outcome.label} (not drawn)")
         return Entry(Symbol("cell", outcome.color), count, outcome.label)
 
-    def _event_entries(self, world: World, earlier: list[Panel]) -> Iterator[Entry]:
-        evidence = world.evidence
-        for counter in world.family.counters:
-            count = None if evidence is None else counter.count(evidence)
+    def _event_entries(self, counts: _Census | None, earlier: list[Panel]) -> Iterator[Entry]:
+        family = self.palette.family
+        for counter in family.counters:
+            count = counter.count_in(counts(counter.array)) if counts else None
             symbol = Symbol("ring", MARKER) if counter.departure else None
             yield Entry(symbol, count, counter.singular + "s" * (count != 1))
-        for panel, (label, _) in zip(earlier[1:], world.family.stages[1:], strict=False):
+        for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
             for code, verb in ((2, "gained"), (1, "lost")):
-                count = None if evidence is None else int(np.count_nonzero(panel.codes == code))
+                count = int(np.count_nonzero(panel.codes == code)) if counts else None
                 yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
 
 

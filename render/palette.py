@@ -54,11 +54,11 @@ class Palette:
     def codes(self, world: World) -> Cells:
         """Each cell's index into `swatches` and `colors`, `[y, x]`."""
         if self.shows_outcomes(world):
-            return outcome_codes(world)
+            return _outcome_codes(world)
         return world.board * np.uint8(self.swatches.index(ALIVE))
 
 
-def outcome_codes(world: World) -> Cells:
+def _outcome_codes(world: World) -> Cells:
     """The last Step's outcomes. An imported value that the family lacks becomes `UNKNOWN`."""
     assert world.evidence is not None
     outcomes, unknown = world.evidence["outcome"], np.uint8(len(world.family.outcomes))

@@ -11,7 +11,7 @@ from .figure import annotated_pictures, bare_pictures
 from .narration import Narrator
 from .palette import Palette
 from .projection import Crop, Projection
-from .selection import Run, frames_at, opened, strided
+from .selection import Run, frames_at, map_frames, opened, strided
 from .theme import MUTED
 from .timeline import History
 
@@ -44,10 +44,11 @@ def render(
     destination = Destination.of(output, fps, loop)
     has_range, has_one = (first, last, stride) != (None, None, 1), (at, frame) != (None, None)
     _check_choice(destination, has_range, has_one)
-    with opened(run) as replay:
+    with opened(run) as source:
+        replay, grid = Replay(source.store, lazy=True), source.store.grid
         panels = _panel_count(replay.family, stages, bare, cell)
-        projection = Projection.of(replay.store.grid, crop, scale, panels)
-        cell = None if cell is None else replay.store.grid.require(cell)
+        projection = Projection.of(grid, crop, scale, panels)
+        cell = None if cell is None else grid.require(cell)
         narrator = Narrator(Palette(replay.family, color, deaths), projection, replay, cell, stages)
         frames: Iterable[Frame]
         if has_one or destination.is_still:
@@ -57,10 +58,12 @@ def render(
             generations = strided(*replay.span(first, last), stride)
             frames = frames_at(replay, generations)
         if bare:
-            pictures = bare_pictures((narrator.panel(each.world) for each in frames), projection)
+            boards = map_frames(lambda each: narrator.panel(each.world), frames, grid)
+            pictures = bare_pictures(boards, projection)
         else:
             history = History({MUTED: replay}, *replay.span(first, last))
-            pictures = annotated_pictures(map(narrator.scene, frames), projection, history)
+            scenes = map_frames(narrator.scene, frames, grid)
+            pictures = annotated_pictures(scenes, projection, history)
         return destination.write(pictures, generations, [replay.path], progress)
 
 

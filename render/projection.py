@@ -10,7 +10,7 @@ import numpy as np
 
 from ..kernels import Cell, Cells, Grid, InputError
 from .canvas import Box
-from .pooling import pooled, translated
+from .pooling import pooled
 
 Crop: TypeAlias = tuple[int, int, int, int]
 """`(x, y, width, height)`, in cells."""
@@ -54,14 +54,15 @@ class Projection:
         x, y = (cell[0] - self.crop.x) // self.shrink, (cell[1] - self.crop.y) // self.shrink
         return Box(x * self.zoom, y * self.zoom, self.zoom, self.zoom)
 
-    def paint(
-        self, pixels: Cells, codes: Cells, indices: Sequence[int], precedence: Sequence[int]
-    ) -> None:
-        """Give each cell the color `indices[code]`.
+    def shown(self, codes: Cells, precedence: Sequence[int]) -> Cells:
+        """The crop. Where cells share a pixel, the code that comes last in `precedence` has it."""
+        return pooled(self.crop.of(codes), self.shrink, precedence)
 
-        Where cells share a pixel, the code that comes last in `precedence` takes it.
-        """
-        rows = translated(pooled(self.crop.of(codes), self.shrink, precedence), indices)
+    def paint(self, pixels: Cells, shown: Cells, indices: Sequence[int]) -> None:
+        """Give each of the codes that are `shown` the color `indices[code]`."""
+        # `translate` spares NumPy's detour through 64-bit indices.
+        colors = shown.tobytes().translate(bytes(indices).ljust(256, b"\0"))
+        rows = np.frombuffer(colors, np.uint8).reshape(shown.shape)
         if self.zoom > 1:
             rows = rows.repeat(self.zoom, axis=1)
         pixels.reshape(len(rows), self.zoom, -1, copy=False)[:] = rows[:, np.newaxis]

@@ -15,8 +15,8 @@ class Panel(NamedTuple):
     codes: Cells
     colors: Sequence[str]
     """By code."""
-    precedence: Sequence[int]
-    """Every code, with the one that a reduction must keep last."""
+    shown: Cells
+    """The codes that the projection keeps."""
     rings: Sequence[Rings] = ()
 
 

@@ -1,22 +1,27 @@
 """Which frames of a run are drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from ..kernels.opening import Opening
-from ..kernels.world import Start, require_count
+from ..kernels import Grid
+from ..kernels.world import require_count
 from ..replay import Frame, Replay
 from ..replay.block import Block
 from ..replay.integrity import file_problems, structure_problems
+from ..replay.parallel import ordered_map
 from ..replay.reader import open_replay
 from ..replay.schema import frames_per_chunk
 from ..replay.store import Store
 
 Run: TypeAlias = str | Path | Replay
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+# Below this a frame's work is mostly Python, and threads would only wait for each other.
+_MIN_CELLS_FOR_THREADS = 1 << 18
 
 
 def opened(run: Run) -> AbstractContextManager[Replay]:
@@ -36,8 +41,7 @@ class _AsStored(Replay):
     """Gives any frame that has its place in the run, whether or not it matches its digest."""
 
     def __getitem__(self, index: int) -> Frame:
-        index %= len(self)
-        return self.frame_of(next(self.stored_blocks(index, index + 1)), 0)
+        return self.frame_of(self._board_block(index % len(self)), 0)
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
         for block in self.store.blocks(start, stop):
@@ -45,10 +49,16 @@ class _AsStored(Replay):
                 raise self.store.damaged(problems[0])
             yield block
 
-    @cached_property
-    def _start(self) -> Start:
-        """For Reset, which no comparison does. A whole replay's would check frame 0."""
-        return Start(Opening(), None)
+    def _board_block(self, index: int) -> Block:
+        return next(self.stored_blocks(index, index + 1))
+
+
+def map_frames(
+    function: Callable[[_Item], _Result], frames: Iterable[_Item], grid: Grid
+) -> Iterator[_Result]:
+    if grid.cells < _MIN_CELLS_FOR_THREADS:
+        return map(function, frames)
+    return ordered_map(function, frames)
 
 
 def strided(first: int, last: int, stride: int) -> range:

@@ -1,8 +1,8 @@
 """Consecutive frames under one config, packed: the unit that is read, written and compared."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +20,8 @@ from .schema import (
     Entries,
     array_bits,
     frame_digests,
+    has_array_digests,
+    row_digests,
 )
 
 
@@ -47,8 +49,19 @@ class Block:
         return generations
 
     @cached_property
+    def array_digests(self) -> Mapping[str, Digests]:
+        arrays = self.arrays  # Holding `self` would make a cycle, and keep the arrays too long.
+        return LazyArrays(arrays.keys(), lambda name: row_digests(arrays[name]))
+
+    @property
     def digests(self) -> Digests:
-        return frame_digests(self.entries, self.config, self.arrays)
+        return self._hash()
+
+    @cached_property
+    def _hash(self) -> Callable[[], Digests]:
+        """Python 3.11 locks a cached property for all instances, so threads would hash in turn."""
+        hashed = self.array_digests if has_array_digests(self.grid) else self.arrays
+        return cache(partial(frame_digests, self.entries, self.config, hashed))
 
     def part(self, start: int, stop: int | None = None) -> "Block":
         entries = self.entries[start:stop]

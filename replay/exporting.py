@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..kernels import AnyFamily, Cells, InputError, World
 from ..kernels.errors import unknown
+from ..kernels.evidence import census
 from ..kernels.families import life
 from ..kernels.life_rule import LIFE
 from .control import Progress, no_progress
@@ -165,6 +166,5 @@ def _step_counts(frame: Frame) -> list[int | None]:
     family, evidence = frame.family, frame.world.evidence
     if evidence is None:
         return [None] * len(_step_columns(family))
-    outcome = evidence["outcome"]
-    outcomes = (int(np.count_nonzero(outcome == value)) for value in range(len(family.outcomes)))
+    outcomes = census(evidence["outcome"])[: len(family.outcomes)]
     return [*(counter.count(evidence) for counter in family.counters), *outcomes]

@@ -8,7 +8,7 @@ import numpy as np
 from ..kernels.layout import Rows
 from .block import Block, stepped_block, stepper_for
 from .errors import DamagedReplay, Problem
-from .integrity import checked, entries_before
+from .integrity import checked_on_use, entries_before
 from .packing import as_rows
 from .schema import OCCUPANCY, frames_per_chunk
 from .store import Store
@@ -45,15 +45,14 @@ def missed_arrival(store: Store, frame: int) -> DamagedReplay:
 
 def _rebuilt(store: Store, block: Block, end: int, wanted: range, job: int) -> Iterator[Block]:
     """The `wanted` generations of the gap before frame `end` of `block`."""
-    before = (
-        block.part(end - 1, end) if end else checked(store, store.block((block.start or 0) - 1))
-    )
+    frame = (block.start or 0) + end
+    before = block.part(end - 1, end) if end else checked_on_use(store, store.block(frame - 1))
     origin, arrival = int(before.generations[0]), int(block.generations[end])
     stepper = stepper_for(store.family, block.config).planned(max(arrival - origin, job))
     board = stepper.advance(board_of(before, 0), origin, wanted.start - 1 - origin)
     arrived = stepper.advance(board, wanted.start - 1, arrival - wanted.start + 1)
     if not np.array_equal(arrived, board_of(block, end)):
-        raise missed_arrival(store, (block.start or 0) + end)
+        raise missed_arrival(store, frame)
     for start in wanted[:: frames_per_chunk(block.grid)]:
         generations = np.arange(start, min(start + frames_per_chunk(block.grid), wanted.stop))
         boards = stepper.boards(board, start - 1, len(generations))

@@ -1,17 +1,28 @@
 """The checks that need no simulation: is anything damaged, missing or out of order?"""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import Cell, Cells
+from ..kernels.evidence import LazyArrays
 from ..kernels.world import MAX_GENERATION
 from .block import Block, differing_frames
 from .errors import Problem
-from .packing import populations
-from .schema import EDIT, EVENTS, OCCUPANCY, OPENING, STEP, Entries
+from .packing import Packed, populations
+from .schema import (
+    EDIT,
+    EVENTS,
+    OCCUPANCY,
+    OPENING,
+    STEP,
+    Entries,
+    frame_digests,
+    has_array_digests,
+)
 from .store import Store
 
 
@@ -45,13 +56,27 @@ def structure_problems(store: Store, block: Block) -> list[Problem]:
 
 
 def content_problems(store: Store, block: Block) -> list[Problem]:
-    return [*_array_problems(store, block), *_digest_problems(store, block)]
+    problems = [p for name in block.arrays for p in _array_problems(store, block, name)]
+    return [*problems, *_digest_problems(store, block)]
 
 
 def checked(store: Store, block: Block) -> Block:
-    if problems := earliest(block_problems(store, block)):
-        raise store.damaged(problems[0])
+    _refuse(store, block_problems(store, block))
     return block
+
+
+def checked_on_use(store: Store, block: Block) -> Block:
+    """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
+    if not has_array_digests(store.grid):
+        return checked(store, block)
+    _refuse(store, [*structure_problems(store, block), *_digest_problems(store, block)])
+
+    def array(name: str) -> Packed:
+        _refuse(store, _array_problems(store, block, name))
+        return block.arrays[name]
+
+    array(OCCUPANCY)
+    return replace(block, arrays=LazyArrays(store.array_names, array), deflated={})
 
 
 def earliest(problems: list[Problem]) -> list[Problem]:
@@ -83,6 +108,11 @@ def entries_before(store: Store, block: Block) -> Entries:
     return np.concatenate([store.entries(first, first + 1), block.entries[:-1]])
 
 
+def _refuse(store: Store, found: Iterable[Problem]) -> None:
+    if problems := earliest(list(found)):
+        raise store.damaged(problems[0])
+
+
 def _run_digest(store: Store) -> str:
     digests = hashlib.sha256()
     for piece in store.all_digests(store.frames):
@@ -91,8 +121,8 @@ def _run_digest(store: Store) -> str:
 
 
 def _order_problems(store: Store, block: Block) -> Iterator[Problem]:
-    start, now, before = block.start or 0, block.entries, entries_before(store, block)
-    stop, stride = start + len(block), store.header.stride
+    now, before = block.entries, entries_before(store, block)
+    (start, stop), stride = _frames_of(block), store.header.stride
     follower = store.entries(stop, stop + 1)["event"] if stop < store.frames else [EDIT]
     may_be_early = np.append(now["event"][1:], follower) == EDIT
     generation, previous, event = now["generation"], before["generation"], now["event"]
@@ -118,27 +148,45 @@ def _matching_problems(block: Block) -> Iterator[Problem]:
         yield problem_at(block, 0, f"the matching is not perfect: {reason}", "matching", cell)
 
 
-def _array_problems(store: Store, block: Block) -> Iterator[Problem]:
+def _array_problems(store: Store, block: Block, name: str) -> Iterator[Problem]:
+    yield from _population_problems(block) if name == OCCUPANCY else _stray_evidence(block, name)
+    if has_array_digests(store.grid):
+        stored = store.array_digests(*_frames_of(block))[name]
+        for at in first_true(differing_frames(block.array_digests[name], stored)):
+            yield problem_at(block, at, f"{name} does not match its digest", name)
+
+
+def _population_problems(block: Block) -> Iterator[Problem]:
     counted, stored = populations(block.arrays[OCCUPANCY]), block.entries["population"]
     for at in first_true(counted != stored):
         message = f"occupancy has {counted[at]} live cells but population says {stored[at]}"
         yield problem_at(block, at, message, OCCUPANCY)
+
+
+def _stray_evidence(block: Block, name: str) -> Iterator[Problem]:
     invalid = np.flatnonzero(block.entries["event"] != STEP)
-    for name in store.array_names[1:] if len(invalid) else ():
-        for at in first_true(np.asarray(block.arrays[name][invalid].any(axis=1))):
-            x, y = cell = first_cell(block.cells(name, invalid[at]))
-            message = f"{name} is set at cell {x},{y}, though this frame has no valid evidence"
-            yield problem_at(block, int(invalid[at]), message, name, cell)
+    if not len(invalid):
+        return
+    for at in first_true(np.asarray(block.arrays[name][invalid].any(axis=1))):
+        x, y = cell = first_cell(block.cells(name, invalid[at]))
+        message = f"{name} is set at cell {x},{y}, though this frame has no valid evidence"
+        yield problem_at(block, int(invalid[at]), message, name, cell)
+
+
+def _frames_of(block: Block) -> tuple[int, int]:
+    return block.start or 0, (block.start or 0) + len(block)
 
 
 def _digest_problems(store: Store, block: Block) -> Iterator[Problem]:
-    start = block.start or 0
-    for at in first_true(
-        differing_frames(block.digests, store.digests.read(start, start + len(block)))
-    ):
+    frames = _frames_of(block)
+    if has_array_digests(store.grid):
+        suspects = "array digests, entries or config"
+        digests = frame_digests(block.entries, block.config, store.array_digests(*frames))
+    else:
+        suspects, digests = "occupancy, evidence, entries or config", block.digests
+    for at in first_true(differing_frames(digests, store.digests.read(*frames))):
         if altered := store.altered_settings(int(block.entries["config"][at])):
             message = f"the frame digest does not match: its {' and '.join(altered)} changed"
             yield problem_at(block, at, message, altered[0])
         else:
-            suspects = "occupancy, evidence, entries or config"
             yield problem_at(block, at, f"the frame digest does not match its {suspects}")

@@ -35,7 +35,9 @@ def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
         flat = np.unpackbits(packed, axis=1, count=cells)
     else:
         pairs = packed.astype("<u2")
-        flat = ((pairs >> 4 | pairs << 8) & 0x0F0F).view(np.uint8)[:, :cells]
+        pairs *= 0x1001  # Copies the second cell to the top of the word.
+        pairs >>= 4
+        flat = pairs.view(np.uint8)[:, :cells]
     return flat.reshape(-1, *shape)
 
 

@@ -16,7 +16,7 @@ from ..kernels.world import EDITED, NO_STEP_YET, Start
 from .block import Block
 from .frame import Frame, notebook_picture
 from .gaps import with_gaps_filled
-from .integrity import checked, file_problems, structure_problems
+from .integrity import checked, checked_on_use, file_problems, structure_problems
 from .parallel import ordered_map
 from .schema import EVENTS, OCCUPANCY, Entries
 from .store import Store
@@ -27,8 +27,10 @@ _NOT_IMPORTED = "it was not imported, and this board does not follow from the on
 class Replay:
     """A sequence of stored frames. `at` and `frames` go by generation, and rebuild gaps."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, lazy: bool = False) -> None:
+        """If `lazy`, a frame may read its evidence on first use, and so needs the file open."""
         self.store = store
+        self._checked = partial(checked_on_use if lazy else checked, store)
         self.path = store.path
         self.family = store.family
         self.stride = store.header.stride
@@ -56,7 +58,7 @@ class Replay:
     def __getitem__(self, index: int) -> Frame:
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"{self.path} has frames 0 to {len(self) - 1}, not {index}")
-        return self.frame_of(checked(self.store, self.store.block(int(index) % len(self))), 0)
+        return self.frame_of(self._checked(self.store.block(int(index) % len(self))), 0)
 
     def __iter__(self) -> Iterator[Frame]:
         for block in self.stored_blocks(0, len(self)):
@@ -64,11 +66,11 @@ class Replay:
 
     @cached_property
     def first_generation(self) -> int:
-        return self[0].generation
+        return int(self._opening.generations[0])
 
     @cached_property
     def last_generation(self) -> int:
-        return self[-1].generation
+        return int(self._board_block(len(self) - 1).generations[0])
 
     def entries(self) -> Entries:
         """`/frames` as one structured array: generation, event, population and so on."""
@@ -127,7 +129,7 @@ class Replay:
         return with_gaps_filled(self.store, stored, first, last)
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
-        return ordered_map(partial(checked, self.store), self.store.blocks(start, stop))
+        return ordered_map(self._checked, self.store.blocks(start, stop))
 
     def frame_of(self, block: Block, offset: int) -> Frame:
         index = None if block.start is None else block.start + offset
@@ -139,7 +141,7 @@ class Replay:
             reason = EDITED if event == "edit" else NO_STEP_YET
             return Frame(index, event, replace(world, no_evidence=reason), evidence)
         if index and len(names) < len(self.family.evidence):
-            rebuilt = self._bare_world(checked(self.store, self.store.block(index - 1)), 0)
+            rebuilt = self._bare_world(self._board_block(index - 1), 0)
             rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
             if rebuilt.evidence is None or not np.array_equal(rebuilt.board, world.board):
                 return Frame(index, event, replace(world, no_evidence=_NOT_IMPORTED), evidence)
@@ -151,9 +153,17 @@ class Replay:
         generation = int(block.generations[offset])
         return World(self.family, config.settings, generation, board, config.matching, self._start)
 
+    def _board_block(self, index: int) -> Block:
+        """A frame whose evidence is not wanted."""
+        return checked_on_use(self.store, self.store.block(index))
+
+    @cached_property
+    def _opening(self) -> Block:
+        return self._board_block(0)
+
     @cached_property
     def _start(self) -> Start:
-        block = checked(self.store, self.store.block(0))
+        block = self._opening
         board, settings = read_only(block.cells(OCCUPANCY, 0)), block.config.settings
         cells = board if settings.density is None else None
         return Start(Opening(settings.opening, settings.seed, settings.density, cells), board)

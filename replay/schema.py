@@ -44,10 +44,16 @@ CHECKSUMMED = ("rules", "topology", "matching")
 
 # A megabit a plane keeps a chunk's arithmetic in cache and a seek to about a millisecond.
 _CELLS_PER_CHUNK = 1 << 20
+_MAX_CELLS_HASHED_TOGETHER = 1 << 18
 
 
 def frames_per_chunk(grid: Grid) -> int:
     return min(max(_CELLS_PER_CHUNK // grid.cells, 1), 256)
+
+
+def has_array_digests(grid: Grid) -> bool:
+    """They let a reader check one array without the others, which a small board does not repay."""
+    return grid.cells > _MAX_CELLS_HASHED_TOGETHER
 
 
 def array_bits(family: AnyFamily) -> dict[str, int]:
@@ -129,10 +135,15 @@ class Config:
 
 
 def frame_digests(entries: Entries, config: Config, arrays: Mapping[str, Packed]) -> Digests:
+    """Where the board `has_array_digests`, `arrays` holds those and not the cells."""
     names = sorted(arrays)
     context = np.frombuffer(config.context(names), np.uint8)
     heads = entries.view(np.uint8).reshape(len(entries), -1)
     parts = [heads, np.tile(context, (len(entries), 1)), *(arrays[name] for name in names)]
     # One buffer a frame: each call into hashlib hands the interpreter to another thread.
-    joined = b"".join(hashlib.sha256(frame).digest() for frame in np.concatenate(parts, axis=1))
+    return row_digests(np.concatenate(parts, axis=1))
+
+
+def row_digests(rows: Packed) -> Digests:
+    joined = b"".join(hashlib.sha256(row).digest() for row in rows)
     return np.frombuffer(joined, np.uint8).reshape(-1, 32)

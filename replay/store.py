@@ -34,6 +34,7 @@ from .schema import (
     array_bits,
     array_path,
     frames_per_chunk,
+    has_array_digests,
 )
 
 _ENTRIES_AT_ONCE = 1 << 14
@@ -94,6 +95,11 @@ class Store:
         """Those of the frames before `stop`, in pieces of bounded size."""
         for start in range(0, stop, _ENTRIES_AT_ONCE):
             yield self.digests.read(start, min(start + _ENTRIES_AT_ONCE, stop))
+
+    def array_digests(self, start: int, stop: int) -> dict[str, Digests]:
+        """Only for a board that `has_array_digests`."""
+        digests = self._array_digests.read(start, stop).swapaxes(0, 1)
+        return dict(zip(sorted(self.array_names), digests, strict=True))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         """Frames `start` to `stop`, cut at chunks and configs. Arrays are read on first use."""
@@ -156,10 +162,14 @@ class Store:
         except InputError as error:
             raise container.unreadable(cause_of(error)) from None
         shapes = [(dataset, self.grid.shape) for dataset in self._arrays.values()]
-        for dataset, shape in [*shapes, (self.digests, (32,))]:
+        shapes.append((self.digests, (32,)))
+        if has_array_digests(self.grid):
+            self._array_digests = container.dataset("frames/array_digests", "u1", 3)
+            shapes.append((self._array_digests, (len(self._arrays), 32)))
+        for dataset, shape in shapes:
             if dataset.shape[1:] != shape:
                 raise container.unreadable(f"/{dataset.name} has shape {dataset.shape}")
-        per_frame = (*self._arrays.values(), *self._columns.values(), self.digests)
+        per_frame = (*(dataset for dataset, _ in shapes), *self._columns.values())
         self.lengths = {dataset.name: dataset.length for dataset in per_frame}
         self.frames = min(self.lengths.values())
         """The frames that every dataset holds."""

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import h5py
 import msgspec
@@ -31,12 +31,12 @@ from .schema import (
     MAX_FRAMES,
     Config,
     Digests,
-    Entries,
     Header,
     Origin,
     array_bits,
     array_path,
     frames_per_chunk,
+    has_array_digests,
 )
 from .sink import Sink, deflate
 from .store import Store
@@ -75,7 +75,8 @@ class _Piece(NamedTuple):
 
 
 class _Chunk(NamedTuple):
-    entries: Entries
+    columns: dict[str, NDArray[Any]]
+    """Its rows of each dataset in `/frames`, but for the digests that commit them."""
     digests: Digests
     deflated: dict[str, bytes | NDArray[np.uint8]]
 
@@ -90,7 +91,7 @@ class Writer:
         self._config: Config | None = None
         self._pieces: list[_Piece] = []
         self._encoding: deque[Future[_Chunk]] = deque()
-        self._uncommitted: list[tuple[Entries, Digests]] = []
+        self._uncommitted: list[_Chunk] = []
         self._run_digest = hashlib.sha256()
         self._syncing = threading.Thread()
         self._create_datasets()
@@ -162,6 +163,9 @@ class Writer:
         types = {name: ENTRY[name] for name in ENTRY.names or ()}
         types["event"] = h5py.enum_dtype({name: n for n, name in enumerate(EVENTS)}, "u1")
         self._columns = {n: Sink(file, f"frames/{n}", dtype, (rows,)) for n, dtype in types.items()}
+        if has_array_digests(plan.grid):
+            shape = rows, len(plan.arrays), 32
+            self._columns["array_digests"] = Sink(file, "frames/array_digests", "u1", shape)
         self._digests = Sink(file, "frames/digest", "u1", (rows, 32))
         self._texts = Sink(file, "configs/text", "u1", (1024,))
         self._offsets = Sink(file, "configs/offsets", "<u8", (16,))
@@ -176,8 +180,8 @@ class Writer:
         while len(self._encoding) > backlog:
             chunk = self._encoding.popleft().result()
             for name, sink in self._arrays.items():
-                sink.append_chunk(chunk.deflated[name], len(chunk.entries))
-            self._uncommitted.append((chunk.entries, chunk.digests))
+                sink.append_chunk(chunk.deflated[name], len(chunk.digests))
+            self._uncommitted.append(chunk._replace(deflated={}))
             if len(self._uncommitted) == _CHUNKS_PER_COMMIT:
                 self._commit()
 
@@ -185,10 +189,10 @@ class Writer:
         """The count of digests is the commit, so they reach the file after all else."""
         if not self._uncommitted:
             return
-        entries, digests = map(np.concatenate, zip(*self._uncommitted, strict=True))
-        self._uncommitted = []
+        chunks, self._uncommitted = self._uncommitted, []
+        digests = np.concatenate([chunk.digests for chunk in chunks])
         for name, sink in self._columns.items():
-            sink.append(entries[name])
+            sink.append(np.concatenate([chunk.columns[name] for chunk in chunks]))
         self._file.flush()
         self._digests.append(digests)
         self._file.flush()
@@ -260,4 +264,9 @@ def _encode(plan: Plan, pieces: list[_Piece]) -> _Chunk:
         for name in plan.arrays
     }
     entries = np.concatenate([block.entries for block in blocks])
-    return _Chunk(entries, np.concatenate([block.digests for block in blocks]), deflated)
+    columns = {name: entries[name] for name in ENTRY.names or ()}
+    if has_array_digests(plan.grid):
+        columns["array_digests"] = np.concatenate(
+            [np.stack([b.array_digests[name] for name in sorted(b.arrays)], axis=1) for b in blocks]
+        )
+    return _Chunk(columns, np.concatenate([block.digests for block in blocks]), deflated)
