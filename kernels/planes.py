@@ -4,12 +4,10 @@ A `Plane` stands for one bit in every cell. Operators on planes compute nothing:
 what was asked, so that one function can be run by NumPy or compiled by numba.
 """
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 
-from .life_rule import parse_rule
+from .life_rule import LIFE, parse_rule
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,7 +32,16 @@ class Plane:
         raise TypeError("a plane is not one truth value; use &, |, ~ or choose()")
 
 
-NOWHERE = Plane("constant", value=0)
+def switch(on: bool) -> Plane:
+    """Every cell or none. Unlike an `if`, it lets one compiled kernel serve both settings."""
+    return Plane("switch", value=int(on))
+
+
+def _constant(on: bool) -> Plane:
+    return Plane("constant", value=int(on))
+
+
+NOWHERE = _constant(False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +50,8 @@ class Number:
 
     bits: tuple[Plane, ...]
 
-    def among(self, values: Container[int]) -> Plane:
-        table = [switch(value in values) for value in range(2 ** len(self.bits))]
+    def among(self, values: Container[int], entry: Callable[[bool], Plane] = switch) -> Plane:
+        table = [entry(value in values) for value in range(2 ** len(self.bits))]
         for bit in self.bits:
             table = [choose(bit, on, off) for off, on in zip(table[::2], table[1::2], strict=True)]
         return table[0]
@@ -53,21 +60,16 @@ class Number:
 class Count(Number):
     """A number of neighbors, 0 to 8."""
 
-    def among(self, values: Container[int]) -> Plane:
+    def among(self, values: Container[int], entry: Callable[[bool], Plane] = switch) -> Plane:
         # An 8 has the low bits of a 0, so it only matters when the two are treated differently.
-        eight_differs = switch((8 in values) != (0 in values))
-        return Number(self.bits[:3]).among(values) ^ (self.bits[3] & eight_differs)
+        eight_differs = entry((8 in values) != (0 in values))
+        return Number(self.bits[:3]).among(values, entry) ^ (self.bits[3] & eight_differs)
 
     def at_least(self, minimum: int) -> Plane:
         return self.among(range(minimum, 9))
 
     def at_most(self, maximum: int) -> Plane:
         return self.among(range(maximum + 1))
-
-
-def switch(on: bool) -> Plane:
-    """Every cell or none. Unlike an `if`, it lets one compiled kernel serve both settings."""
-    return Plane("switch", value=int(on))
 
 
 def every(interval: int) -> Plane:
@@ -104,18 +106,14 @@ def _add(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
 def apply_life(board: Plane, count: Count, rule: str) -> Plane:
     """The next board under a B/S rule."""
     birth, survival = parse_rule(rule)
-    return choose(board, count.among(survival), count.among(birth))
+    # Conway's rule is the usual one whatever else is set, and folding it saves a third of a Step.
+    entry = _constant if rule == LIFE else switch
+    return choose(board, count.among(survival, entry), count.among(birth, entry))
 
 
 def numbered(cases: Mapping[int, Plane]) -> Number:
     """Each cell gets the key of the last plane that holds it, or 0."""
-    taken, exclusive = NOWHERE, {}
-    for value, plane in reversed(list(cases.items())):
-        exclusive[value] = plane & ~taken
-        taken |= plane
-    return Number(
-        tuple(
-            reduce(or_, (plane for value, plane in exclusive.items() if value >> bit & 1), NOWHERE)
-            for bit in range(max(cases).bit_length())
-        )
-    )
+    bits = [NOWHERE] * max(cases).bit_length()
+    for value, plane in cases.items():
+        bits = [bit | plane if value >> at & 1 else bit & ~plane for at, bit in enumerate(bits)]
+    return Number(tuple(bits))
