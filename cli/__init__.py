@@ -1,56 +1,55 @@
 """The `lifereplay` command. Each command imports the API when it runs, so `--help` is instant."""
 
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 
 import typer
 
-from . import (
-    catalog,
-    demo,
-    diff,
-    explain,
-    export,
-    importing,
-    info,
-    record,
-    recover,
-    render,
-    step,
-    survey,
-    verify,
-    view,
-)
+from . import catalog
 
-app = typer.Typer(
-    help="Record, verify, compare and explain runs of Mutual Aid, Switchboard and Life.",
-    epilog="Exit status: 0 success or equal, 1 a difference or a failed check, 2 trouble.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-app.command("demo")(demo.demo)
-app.command("record")(record.record)
-app.command("step")(step.step)
-app.command("info")(info.info)
-app.command("verify")(verify.verify)
-app.command("diff")(diff.diff)
-app.command("explain")(explain.explain)
-app.command("render")(render.render)
-app.command("view")(view.view)
-app.command("survey")(survey.survey)
-app.command("export")(export.export)
-app.command("import")(importing.import_run)
-app.command("recover")(recover.recover)
-app.command("list")(catalog.catalog)
+# Each command's module and function, in the order of `--help`.
+_COMMANDS = {
+    "demo": ("demo", "demo"),
+    "record": ("record", "record"),
+    "step": ("step", "step"),
+    "info": ("info", "info"),
+    "verify": ("verify", "verify"),
+    "diff": ("diff", "diff"),
+    "explain": ("explain", "explain"),
+    "render": ("render", "render"),
+    "view": ("view", "view"),
+    "survey": ("survey", "survey"),
+    "export": ("export", "export"),
+    "import": ("importing", "import_run"),
+    "recover": ("recover", "recover"),
+    "list": ("catalog", "catalog"),
+}
 
 
-@app.callback()
+def _app(first_argument: str) -> typer.Typer:
+    """With only the command that is named, if one is: building the rest would slow every start."""
+    app = typer.Typer(
+        help="Record, verify, compare and explain runs of Mutual Aid, Switchboard and Life.",
+        epilog="Exit status: 0 success or equal, 1 a difference or a failed check, 2 trouble.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_options)
+    for name in [first_argument] if first_argument in _COMMANDS else _COMMANDS:
+        module, function = _COMMANDS[name]
+        app.command(name)(getattr(import_module(f".{module}", __name__), function))
+    return app
+
+
 def _options(version: catalog.Version = False) -> None:
     """Holds the options that come before a command."""
 
@@ -62,18 +61,28 @@ def main() -> None:
     gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    status = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    finished: list[int] = []
+    atexit.register(_leave_at_once, finished)  # Registered first, so it runs last.
+    finished.append(run(sys.argv[1:]))
+    sys.exit(finished[0])
+
+
+def _leave_at_once(finished: list[int]) -> None:
+    """Every file is closed by now, and taking the libraries apart is a tenth of a short command."""
+    for status in finished:
+        with suppress(OSError, AttributeError):
+            sys.stdout.flush()
+        os._exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     from .failures import report_failure
 
+    arguments = list(arguments or ["--help"])
     try:
-        command = typer.main.get_command(app)
-        with command.make_context("lifereplay", list(arguments or ["--help"])) as context:
+        command = typer.main.get_command(_app(arguments[0]))
+        with command.make_context("lifereplay", arguments) as context:
             try:
                 command.invoke(context)
             finally:
