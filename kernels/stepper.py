@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -24,6 +25,8 @@ from .planes import Number, Plane
 from .rules import Rules
 
 Runner: TypeAlias = Literal["auto", "numpy", "compiled"]
+BitPlanes: TypeAlias = dict[str, list[Rows]]
+"""The planes of each array, least significant first."""
 _Outputs: TypeAlias = Literal["board", "departures", "evidence"]
 
 RUNNER_VARIABLE = "LIFEREPLAY_RUNNER"
@@ -84,17 +87,24 @@ class Stepper:
         """
         return self._history("departures", board, generation, steps)
 
-    def transitions(self, boards: Rows, generations: NDArray[np.int64]) -> dict[str, list[Rows]]:
-        """The bit planes of `occupancy` and all evidence, one Step after each of `boards`."""
+    def evidence(self, board: Rows, generation: int, steps: int) -> BitPlanes:
+        """The bit planes of `occupancy` and all evidence, for each of the next `steps` Steps."""
+        history = self._history("evidence", board, generation, steps)
+        return self._named(map(Layout(self.grid).read, history))
+
+    def transitions(self, boards: Rows, generations: NDArray[np.int64]) -> BitPlanes:
+        """Like `evidence`, for the one Step after each of `boards`."""
         frames = 1 if self.runner == "compiled" else len(boards)
         parts = []
         for start in range(0, len(boards), frames):
             machine = self._loaded("evidence", boards[start : start + frames])
             machine.run(generations[start : start + frames], 1)
             parts.append([machine.layout.read(output) for output in machine.outputs])
-        planes = (
+        return self._named(
             iter(parts[0]) if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         )
+
+    def _named(self, planes: Iterator[Rows]) -> BitPlanes:
         arrays = _planes(self.family, self.rules, "evidence")
         return {name: list(islice(planes, len(bits))) for name, bits in arrays.items()}
 
@@ -105,7 +115,7 @@ class Stepper:
         return history
 
     def _circuit(self, outputs: _Outputs, compiled: bool) -> Circuit:
-        # Default rules get a kernel of their own; all others share one, so sweeps compile once.
+        # Default rules get a kernel of their own; the others share a few, so sweeps seldom compile.
         fold_switches = not compiled or self.rules == self.family.rules()
         return _circuit(self.family, self.rules, outputs, fold_switches)
 

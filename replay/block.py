@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..kernels import AnyFamily, Cells, Grid, Stepper
 from ..kernels.evidence import LazyArrays
 from ..kernels.layout import Rows
+from ..kernels.stepper import BitPlanes
 from .packing import Packed, pack, pack_planes, packed_length, populations, unpack
 from .schema import (
     ENTRY,
@@ -98,6 +99,13 @@ def stepped_block(
 ) -> Block:
     """The frames at `generations`, from the board one Step before each."""
     planes = stepper_for(family, config).transitions(previous, generations - 1)
+    return packed_block(family, config, planes, generations)
+
+
+def packed_block(
+    family: AnyFamily, config: Config, planes: BitPlanes, generations: NDArray[np.int64]
+) -> Block:
+    """The Step frames that `planes` hold. Evidence is packed on first use."""
     bits, grid = array_bits(family), config.settings.grid
     arrays = LazyArrays(bits, lambda name: pack_planes(planes[name], bits[name], grid))
     return Block(family, config, _entries(generations, STEP, arrays[OCCUPANCY]), arrays)

@@ -46,7 +46,7 @@ def pack_planes(planes: Sequence[Rows], bits: int, grid: Grid) -> Packed:
     if grid.width * bits % 8:
         return pack(unpack_rows(planes, grid.width), bits)
     rows = planes[0] if bits == 1 else _interleaved(planes, grid.width)
-    return np.ascontiguousarray(rows[..., : grid.width * bits // 8]).reshape(len(rows), -1)
+    return _cut_rows(rows, grid.width * bits // 8).reshape(len(rows), -1)
 
 
 def as_rows(boards: Packed, grid: Grid) -> Rows:
@@ -74,13 +74,24 @@ def split_frames(chunk: NDArray[np.uint8], frame_bits: int, frames: int) -> Pack
     return chunk[: frames * frame_bits // 8].reshape(frames, -1)
 
 
+def _cut_rows(rows: Rows, length: int) -> NDArray[np.uint8]:
+    """The first bytes of each row, copied as one item, since NumPy is slow over short rows."""
+    return np.ascontiguousarray(rows[..., :length].view(f"V{length}")).view(np.uint8)
+
+
 def _interleaved(planes: Sequence[Rows], width: int) -> NDArray[np.uint8]:
     """Rows with one nibble for each cell."""
     table, length = _nibbles_of_sixteen_cells(), -(-width // 16)
-    nibbles = table.take(planes[-1].view("<u2")[..., :length], mode="clip")
-    for plane in reversed(planes[:-1]):
-        nibbles += nibbles
-        nibbles |= table.take(plane.view("<u2")[..., :length], mode="clip")
+    first, *higher = (_cut_rows(plane, 2 * length).view("<u2") for plane in planes)
+    nibbles = table.take(first, mode="clip")
+    for bit, plane in enumerate(higher, 1):
+        # High bits are rare, and finding a few costs less than looking all of them up.
+        is_set = plane.ravel() != 0
+        few = np.count_nonzero(is_set) < len(is_set) // 8
+        where = np.flatnonzero(is_set) if few else slice(None)
+        spread = table.take(plane.ravel()[where], mode="clip")
+        spread <<= bit
+        nibbles.ravel()[where] |= spread
     return nibbles.view(np.uint8)
 
 

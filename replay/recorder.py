@@ -8,7 +8,7 @@ import numpy as np
 from ..kernels import InputError, Runner, Stepper, World
 from ..kernels.layout import Rows, unpack_rows
 from ..kernels.world import MAX_GENERATION, require_count
-from .block import given_block, stepped_block
+from .block import given_block, packed_block, stepped_block
 from .control import Progress, held_signals, no_progress
 from .errors import Interrupted
 from .frame import Frame
@@ -112,7 +112,7 @@ class Recorder:
             1, partial(given_block, family, self._config, self.generation, event, values)
         )
 
-    def _store_steps(self, previous: Rows, generations: range | list[int]) -> None:
+    def _store_steps(self, previous: Rows, generations: list[int]) -> None:
         make = partial(
             stepped_block, self._world.family, self._config, previous, np.array(generations)
         )
@@ -121,11 +121,14 @@ class Recorder:
 
     def _step_densely(self, stepper: Stepper, most: int) -> None:
         steps, first = min(most, self._writer.room), self.generation + 1
-        boards = stepper.boards(self._board, self.generation, steps)
-        previous = np.concatenate([self._board, boards[:-1]])
-        self._store_steps(previous, range(first, first + steps))
-        self._previous, self._board = previous[-1:], boards[-1:]
-        self.generation += steps
+        planes = stepper.evidence(self._board, self.generation, steps)
+        block = packed_block(self._world.family, self._config, planes, first + np.arange(steps))
+        if steps > 1:  # Small boards hold the interpreter, so another thread would pack in fits.
+            block = replace(block, arrays=dict(block.arrays))
+        self._writer.add(steps, lambda: block)
+        boards = planes[OCCUPANCY][0]
+        self._previous, self._board = boards[-2:-1] if steps > 1 else self._board, boards[-1:]
+        self.generation = self._stored = self.generation + steps
 
     def _step_sparsely(self, stepper: Stepper, most: int) -> None:
         stride, end = self._writer.plan.stride, self.generation + most

@@ -4,14 +4,17 @@ from typing import Any
 
 import h5py
 import numpy as np
-from isal import isal_zlib
+from isal import igzip_lib
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 _LEVEL = 1
+_WIDEST_WINDOW_BITS, _NARROWEST_WINDOW_BITS = 15, 1
 
 
-def deflate(data: NDArray[Any]) -> bytes:
-    return isal_zlib.compress(data.data, _LEVEL)
+def deflate(data: NDArray[Any], is_noise: bool = False) -> bytes:
+    """Noise repeats only by chance, so not looking back makes it both smaller and faster."""
+    window = _NARROWEST_WINDOW_BITS if is_noise else _WIDEST_WINDOW_BITS
+    return igzip_lib.compress(data.data, _LEVEL, igzip_lib.COMP_ZLIB, hist_bits=window)
 
 
 class Sink:

@@ -29,6 +29,7 @@ from .schema import (
     FORMAT,
     FORMAT_VERSION,
     MAX_FRAMES,
+    OCCUPANCY,
     Config,
     Digests,
     Header,
@@ -45,6 +46,7 @@ from .version import VERSION
 # Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
 _CHUNKS_PER_COMMIT = 8
 _CELL_STEPS_PER_CHUNK = 1 << 30
+_NOISE_BITS_PER_CELL = 0.45
 
 
 class Plan(NamedTuple):
@@ -255,14 +257,16 @@ def _encode(plan: Plan, pieces: list[_Piece]) -> _Chunk:
     blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
     frames, bits = plan.chunk_frames, array_bits(plan.family)
     ready = blocks[0].deflated if len(blocks[0]) == frames else {}
-    deflated: dict[str, bytes | NDArray[np.uint8]] = {
-        name: ready[name]
-        if name in ready
-        else deflate(
-            join_frames([b.arrays[name] for b in blocks], plan.grid.cells * bits[name], frames)
-        )
-        for name in plan.arrays
-    }
+
+    def chunk(name: str, is_noise: bool) -> bytes | NDArray[np.uint8]:
+        if name in ready:
+            return ready[name]
+        parts = [block.arrays[name] for block in blocks]
+        return deflate(join_frames(parts, plan.grid.cells * bits[name], frames), is_noise)
+
+    boards = chunk(OCCUPANCY, False)
+    is_noise = 8 * len(boards) > _NOISE_BITS_PER_CELL * frames * plan.grid.cells
+    deflated = {n: boards if n == OCCUPANCY else chunk(n, is_noise) for n in plan.arrays}
     entries = np.concatenate([block.entries for block in blocks])
     columns = {name: entries[name] for name in ENTRY.names or ()}
     if has_array_digests(plan.grid):
