@@ -2,14 +2,12 @@
 
 import re
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ...kernels.errors import InputError
-from ...kernels.grid import MAX_SIDE, Cells, Grid
+from ...kernels.grid import Grid
 from .comments import split_comments, tagged
 from .golly import centered, parse_rule_and_grid
-from .pattern import Pattern, Row, check_extent, paint
+from .pattern import Pattern
+from .rle_runs import decode_runs
 
 HEADER_START = re.compile(r"x\s*=", re.IGNORECASE)
 
@@ -18,7 +16,6 @@ _HEADER = re.compile(
 )
 _POSITION = re.compile(r"Pos\s*=\s*([+-]?[0-9]{1,99})\s*,\s*([+-]?[0-9]{1,99})", re.IGNORECASE)
 _DIGITS = b"0123456789"
-_MAX_DIGITS = 12
 # Dead and live runs become `b` and `o`. Collections of syntheses mark cells as x, y and z.
 _PLAIN_TAGS = bytes.maketrans(b".Axyz", b"boooo")
 
@@ -30,7 +27,7 @@ def parse_rle(text: str) -> Pattern:
         header, _, body = body.partition("\n")
         box, rule_text = _parse_header(header)
     rule, grid = parse_rule_and_grid(rule_text or tagged(comments, "#r"))
-    cells = _decode(_plain_runs(body))
+    cells = decode_runs(_plain_runs(body))
     return Pattern(cells, rule=rule, grid=grid, position=_position(comments, box, grid))
 
 
@@ -71,48 +68,3 @@ def _plain_runs(body: str) -> bytes:
     if runs[-1:].isdigit():
         raise InputError("the pattern ends in a count; check that the file is complete")
     return runs.rstrip(_DIGITS + b"b$")
-
-
-def _decode(runs: bytes) -> Cells:
-    """Measure the whole pattern, expanding a row only while the pattern so far fits a board."""
-    check_extent(1, runs.count(b"$") + 1, at_least=True)
-    rows, width, y = [Row(0, 0, b"")] if runs else [], 0, 0
-    for line in runs.split(b"$"):
-        row = line.rstrip(_DIGITS)
-        if live_part := row.rstrip(_DIGITS + b"b"):
-            alive, counts = _split_runs(live_part)
-            width = max(width, int(counts.sum()))
-            if max(width, y) <= MAX_SIDE:
-                rows.append(Row(0, y, alive.repeat(counts).tobytes()))
-        y += _rows_down(line[len(row) :])
-    check_extent(width, y)
-    return paint(rows)[0]
-
-
-def _rows_down(digits: bytes) -> int:
-    if len(digits) > _MAX_DIGITS or not (count := int(digits or 1)):
-        raise _bad_count()
-    return count
-
-
-def _split_runs(row: bytes) -> tuple[NDArray[np.bool_], NDArray[np.int64]]:
-    """For each character of a row, a state and a number of cells, which is 0 for a digit."""
-    check_extent(len(row) // (_MAX_DIGITS + 1), 1, at_least=True)
-    values = np.frombuffer(b"bb" + row, np.uint8) - ord("0")
-    is_digit = values < 10
-    is_tag = ~is_digit
-    units = values * is_digit + is_tag
-    counts = (units[1:-1] * is_tag[2:]).astype(np.int64)
-    # Few counts have a second digit, so only those runs are visited again.
-    place, longer = 1, (is_digit[:-2] & is_digit[1:-1] & is_tag[2:]).nonzero()[0]
-    while longer.size and place < _MAX_DIGITS:
-        counts[longer] += values[longer + 1 - place] * np.int64(10**place)
-        place += 1
-        longer = longer[is_digit[longer + 1 - place]]
-    if longer.size or np.count_nonzero(counts) < np.count_nonzero(is_tag[2:]):
-        raise _bad_count()
-    return values[2:] == ord("o") - ord("0"), counts
-
-
-def _bad_count() -> InputError:
-    return InputError(f"a run's count is 0 or far too large; use counts from 1 to {MAX_SIDE}")

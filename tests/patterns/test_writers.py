@@ -42,6 +42,22 @@ def test_rle_keeps_the_board_the_grid_and_the_rule(world):
     assert max(map(len, data.splitlines())) <= 70
 
 
+@given(worlds, st.integers(1, 200))
+def test_rle_is_the_same_wherever_its_text_is_cut(monkeypatch, world, length):
+    monkeypatch.setattr("lifereplay.replay.patterns.rle_runs._BYTES_AT_ONCE", length)
+    assert np.array_equal(opened(as_rle(world)).board, world.board)
+
+
+@given(st.lists(st.tuples(st.sampled_from([1, 1, 2, 9, 10, 111]), st.sampled_from("boo$"))))
+def test_runs_that_a_writer_would_have_merged_or_dropped(runs):
+    x, y, live = 0, 0, []
+    for count, tag in runs:
+        live += [[y, x + offset] for offset in range(count * (tag == "o"))]
+        x, y = (0, y + count) if tag == "$" else (x + count, y)
+    text = "".join(f"{count if count > 1 else ''}{tag}" for count, tag in runs)
+    assert np.argwhere(parse_pattern(f"x = 0, y = 0\n{text}!".encode()).cells).tolist() == live
+
+
 @given(worlds)
 def test_cells_keeps_the_board(world):
     assert np.array_equal(parse_pattern(format_cells(world.board)).cells, world.board)

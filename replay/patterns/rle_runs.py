@@ -1,0 +1,103 @@
+"""From RLE's runs to cells, many rows at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels.errors import InputError
+from ...kernels.grid import MAX_SIDE, Cells
+from ...kernels.memory import keep_freed_memory
+from .pattern import check_extent, no_cells
+
+_MAX_DIGITS = 12
+_BYTES_AT_ONCE = 1 << 17
+_EACH_BYTE = np.uint64(0x0101010101010101)
+
+_Numbers: TypeAlias = NDArray[np.int64]
+
+
+class _LiveRuns(NamedTuple):
+    rows: _Numbers
+    stops: _Numbers
+    """The column after each."""
+    lengths: _Numbers
+    rows_down: int
+    """The sum of the `$` runs among them."""
+
+
+def decode_runs(runs: bytes) -> Cells:
+    """`runs` holds only counts, `b`, `o` and `$`, and ends with a live run.
+
+    The whole pattern is measured, but drawn only while it fits a board.
+    """
+    if not runs:
+        return no_cells()
+    check_extent(1, runs.count(b"$") + 1, at_least=True)
+    keep_freed_memory()
+    strips, width, y = {}, 0, 0
+    for text in _whole_rows(runs):
+        live = _live_runs(text)
+        width = max(width, int(live.stops.max(initial=0)))
+        if len(live.rows) and max(width, y + live.rows_down) <= MAX_SIDE:
+            strips[y] = _drawn(live, width)
+        y += live.rows_down
+    check_extent(width, y + 1)
+    cells = np.zeros((y + 1, width), np.uint8)
+    for top, strip in strips.items():
+        cells[top : top + len(strip), : strip.shape[1]] = strip
+    return cells
+
+
+def _whole_rows(runs: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(runs):
+        stop = runs.find(b"$", start + _BYTES_AT_ONCE) + 1 or len(runs)
+        check_extent((stop - start - _BYTES_AT_ONCE) // (_MAX_DIGITS + 1) - 1, 1, at_least=True)
+        yield runs[start:stop]
+        start = stop
+
+
+def _live_runs(text: bytes) -> _LiveRuns:
+    tags, counts = _split_runs(text)
+    breaks, live = np.flatnonzero(tags == ord("$")), np.flatnonzero(tags == ord("o"))
+    passed = counts.cumsum()
+    # Each row's top and left, repeated for the live runs that it holds.
+    tops, lefts = np.append(0, counts[breaks].cumsum()), np.append(0, passed[breaks])
+    in_each_row = np.diff(live.searchsorted(breaks), prepend=0, append=len(live))
+    stops = passed.take(live) - lefts.repeat(in_each_row)
+    return _LiveRuns(tops.repeat(in_each_row), stops, counts.take(live), int(tops[-1]))
+
+
+def _split_runs(text: bytes) -> tuple[NDArray[np.uint8], _Numbers]:
+    """Each run's tag and count."""
+    codes = np.frombuffer(b"bb" + text, np.uint8)
+    digits = codes - np.uint8(ord("0"))
+    is_digit = digits < 10
+    ends = np.flatnonzero(~is_digit[2:])
+    units = digits * is_digit + ~is_digit
+    counts = units[1:].take(ends).astype(np.int64)
+    # Few counts have a second digit, so only those runs are visited again.
+    place, longer = 1, np.flatnonzero((is_digit[:-1] & is_digit[1:]).take(ends))
+    while longer.size and place < _MAX_DIGITS:
+        at = ends.take(longer) + (1 - place)
+        counts[longer] += digits.take(at) * np.int64(10**place)
+        place, longer = place + 1, longer[is_digit.take(at - 1)]
+    if longer.size or not counts.all():
+        raise InputError(f"a run's count is 0 or far too large; use counts from 1 to {MAX_SIDE}")
+    return codes[2:].take(ends), counts
+
+
+def _drawn(live: _LiveRuns, width: int) -> Cells:
+    """A cell is alive if an odd number of runs have started or stopped by then."""
+    cells = (int(live.rows[-1]) + 1) * width
+    stops = live.rows * width + live.stops
+    started, stopped = np.zeros((2, cells // 8 + 1), "<u8")
+    started.view(np.uint8)[stops - live.lengths] = 1
+    stopped.view(np.uint8)[stops] = 1
+    # The product sums eight cells at once; then each word adds what came before it.
+    sums = (started ^ stopped) * _EACH_BYTE
+    sums[1:] ^= np.bitwise_xor.accumulate(sums[:-1] >> 56) * _EACH_BYTE
+    alive: Cells = (sums & _EACH_BYTE).view(np.uint8)
+    return alive[:cells].reshape(-1, width)
