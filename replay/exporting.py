@@ -51,7 +51,8 @@ def export(
     output = Path(output)
     kind = output.suffix.lower()
     _check_choice(kind, at, frame, has_range=(first, last) != (None, None))
-    with open_replay(path) as run:
+    with open_replay(path) as source:
+        run = Replay(source.store, lazy=True)
         if kind in PATTERN_FORMATS:
             return _export_pattern(run, output, run.select(at, frame).world)
         first, last = run.span(first, last) if at is None else run.span(at, at)

@@ -16,11 +16,12 @@ from ..kernels.errors import unknown
 from ..kernels.grid import small_integers
 from ..kernels.world import MAX_GENERATION
 from .block import given_block
+from .chunks import Plan
 from .control import Progress, no_progress
 from .output import staged_output
 from .runs import Recorded
 from .schema import OCCUPANCY, OPENING, STEP, array_bits
-from .writer import Plan, require_room, writing
+from .writer import require_room, writing
 
 _BOARD_NAMES = (OCCUPANCY, "boards", "arr_0")
 

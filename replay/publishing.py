@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..kernels import World
 from ..kernels.world import require_count
+from .chunks import Plan
 from .control import held_signals
 from .errors import Interrupted
 from .frame import Frame
@@ -14,7 +15,7 @@ from .output import quoted, staged_output
 from .reader import Replay
 from .recorder import Recorder
 from .schema import MAX_STRIDE, array_bits
-from .writer import Plan, writing
+from .writer import writing
 
 Begin = Callable[[ExitStack, Path], Recorder]
 """Starts a recorder on the staged path, leaving on the stack whatever must be closed."""

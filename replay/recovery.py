@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..kernels import InputError, LifeReplayError
 from ..kernels.errors import cause_of
+from .chunks import Plan
 from .control import Progress, no_progress
 from .errors import OutputError, UnreadableReplay
 from .integrity import block_problems, earliest
@@ -14,7 +15,7 @@ from .output import PARTIAL, cannot_write, locked, staged_output
 from .reader import Replay
 from .runs import Recorded
 from .store import Store
-from .writer import Plan, writing
+from .writer import writing
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -12,6 +12,7 @@ import numpy as np
 from ..kernels import Cell, InputError, Runner, World
 from ..kernels.layout import pack_rows
 from ..kernels.world import require_count
+from .chunks import Plan
 from .control import Progress, held_signals, no_progress
 from .output import staged_output
 from .publishing import interrupted, publishing, recording
@@ -19,7 +20,7 @@ from .reader import open_replay
 from .recorder import Recorder
 from .scenario import Scenario, load_scenario
 from .schema import frames_per_chunk
-from .writer import Plan, writing
+from .writer import writing
 
 
 @dataclass(frozen=True)

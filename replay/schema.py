@@ -22,6 +22,7 @@ MAX_FRAMES = 100_000_000
 MAX_STRIDE = 1_000_000
 MAX_CONFIG_BYTES = 1 << 16
 OCCUPANCY = "occupancy"
+ARRAY_DIGESTS = "array_digests"
 
 Origin: TypeAlias = Literal["recorded", "imported"]
 Event: TypeAlias = Literal["opening", "step", "edit"]

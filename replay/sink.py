@@ -1,11 +1,13 @@
 """Appends to the datasets of a new HDF5 file, one deflated chunk at a time."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
 from isal import igzip_lib
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+Deflated: TypeAlias = bytes | NDArray[np.uint8]
 
 _LEVEL = 1
 _WIDEST_WINDOW_BITS, _NARROWEST_WINDOW_BITS = 15, 1
@@ -38,7 +40,7 @@ class Sink:
         space = h5py.h5s.create_simple((0, *chunk[1:]), (h5py.h5s.UNLIMITED, *chunk[1:]))
         self._stored = h5py.h5d.create(file.id, name.encode(), stored_type, space, plan)
 
-    def append_chunk(self, deflated: bytes | NDArray[np.uint8], rows: int) -> None:
+    def append_chunk(self, deflated: Deflated, rows: int) -> None:
         """Add a chunk that holds `rows` rows; only the last may be short."""
         self._write(self.length, deflated, rows)
 
@@ -52,7 +54,7 @@ class Sink:
             self._tail[filled : filled + len(added)] = added
             self._write(self.length - filled, deflate(self._tail), len(added))
 
-    def _write(self, first: int, deflated: bytes | NDArray[np.uint8], new_rows: int) -> None:
+    def _write(self, first: int, deflated: Deflated, new_rows: int) -> None:
         self.length += new_rows
         self._stored.set_extent((self.length, *self._chunk[1:]))
         self._stored.write_direct_chunk((first, *(0 for _ in self._chunk[1:])), deflated)

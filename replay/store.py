@@ -15,10 +15,11 @@ from ..kernels.errors import cause_of
 from ..kernels.evidence import LazyArrays
 from ..kernels.grid import small_integers
 from .block import Block
-from .container import Container
+from .container import Container, Dataset
 from .errors import DamagedReplay, ForeignFile, Problem, UnreadableReplay
 from .packing import Packed, pack
 from .schema import (
+    ARRAY_DIGESTS,
     CHECKSUMMED,
     ENTRY,
     FORMAT,
@@ -161,15 +162,17 @@ class Store:
             self.grid = Grid(width, height)
         except InputError as error:
             raise container.unreadable(cause_of(error)) from None
-        shapes = [(dataset, self.grid.shape) for dataset in self._arrays.values()]
-        shapes.append((self.digests, (32,)))
+        shapes: dict[Dataset, tuple[int, ...]] = dict.fromkeys(
+            self._arrays.values(), (height, width)
+        )
+        shapes[self.digests] = (32,)
         if has_array_digests(self.grid):
-            self._array_digests = container.dataset("frames/array_digests", "u1", 3)
-            shapes.append((self._array_digests, (len(self._arrays), 32)))
-        for dataset, shape in shapes:
+            self._array_digests = container.dataset(f"frames/{ARRAY_DIGESTS}", "u1", 3)
+            shapes[self._array_digests] = len(self._arrays), 32
+        for dataset, shape in shapes.items():
             if dataset.shape[1:] != shape:
                 raise container.unreadable(f"/{dataset.name} has shape {dataset.shape}")
-        per_frame = (*(dataset for dataset, _ in shapes), *self._columns.values())
+        per_frame = (*shapes, *self._columns.values())
         self.lengths = {dataset.name: dataset.length for dataset in per_frame}
         self.frames = min(self.lengths.values())
         """The frames that every dataset holds."""

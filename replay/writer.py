@@ -10,77 +10,35 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import h5py
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from ..kernels import AnyFamily, Grid, InputError, Matching, Settings
+from ..kernels import InputError, Matching, Settings
 from .block import Block
+from .chunks import Chunk, Piece, Plan, encode
 from .output import Salvageable, cannot_write, quoted
-from .packing import join_frames
 from .parallel import WORKERS, submit
 from .schema import (
+    ARRAY_DIGESTS,
     CHECKSUMMED,
     ENTRY,
     EVENTS,
     FORMAT,
     FORMAT_VERSION,
     MAX_FRAMES,
-    OCCUPANCY,
     Config,
-    Digests,
     Header,
-    Origin,
     array_bits,
     array_path,
-    frames_per_chunk,
     has_array_digests,
 )
-from .sink import Sink, deflate
-from .store import Store
+from .sink import Sink
 from .version import VERSION
 
 # Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
 _CHUNKS_PER_COMMIT = 8
-_CELL_STEPS_PER_CHUNK = 1 << 30
-_NOISE_BITS_PER_CELL = 0.45
-
-
-class Plan(NamedTuple):
-    """What is fixed for a whole file."""
-
-    family: AnyFamily
-    grid: Grid
-    arrays: tuple[str, ...]
-    stride: int
-    origin: Origin
-
-    @property
-    def chunk_frames(self) -> int:
-        """Fewer under a long stride, so that commits stay seconds apart."""
-        affordable = _CELL_STEPS_PER_CHUNK // (max(self.grid.cells, 1 << 12) * self.stride)
-        return min(frames_per_chunk(self.grid), max(affordable, 1))
-
-    @classmethod
-    def of(cls, store: Store) -> "Plan":
-        header = store.header
-        return cls(store.family, store.grid, store.array_names, header.stride, header.origin)
-
-
-class _Piece(NamedTuple):
-    row: int
-    config: Config
-    make: Callable[[], Block]
-
-
-class _Chunk(NamedTuple):
-    columns: dict[str, NDArray[Any]]
-    """Its rows of each dataset in `/frames`, but for the digests that commit them."""
-    digests: Digests
-    deflated: dict[str, bytes | NDArray[np.uint8]]
 
 
 class Writer:
@@ -91,9 +49,9 @@ class Writer:
         self._chunk_frames = plan.chunk_frames
         self.frames = self.committed = 0
         self._config: Config | None = None
-        self._pieces: list[_Piece] = []
-        self._encoding: deque[Future[_Chunk]] = deque()
-        self._uncommitted: list[_Chunk] = []
+        self._pieces: list[Piece] = []
+        self._encoding: deque[Future[Chunk]] = deque()
+        self._uncommitted: list[Chunk] = []
         self._run_digest = hashlib.sha256()
         self._syncing = threading.Thread()
         self._create_datasets()
@@ -127,7 +85,7 @@ class Writer:
     def add(self, frames: int, make: Callable[[], Block]) -> None:
         assert self._config and 0 < frames <= self.room
         require_room(self.frames + frames)
-        self._pieces.append(_Piece(self._checksums.length - 1, self._config, make))
+        self._pieces.append(Piece(self._checksums.length - 1, self._config, make))
         self.frames += frames
         if self.frames % self._chunk_frames == 0:
             self._encode_pieces(backlog=WORKERS + 1)
@@ -167,7 +125,7 @@ class Writer:
         self._columns = {n: Sink(file, f"frames/{n}", dtype, (rows,)) for n, dtype in types.items()}
         if has_array_digests(plan.grid):
             shape = rows, len(plan.arrays), 32
-            self._columns["array_digests"] = Sink(file, "frames/array_digests", "u1", shape)
+            self._columns[ARRAY_DIGESTS] = Sink(file, f"frames/{ARRAY_DIGESTS}", "u1", shape)
         self._digests = Sink(file, "frames/digest", "u1", (rows, 32))
         self._texts = Sink(file, "configs/text", "u1", (1024,))
         self._offsets = Sink(file, "configs/offsets", "<u8", (16,))
@@ -177,13 +135,13 @@ class Writer:
 
     def _encode_pieces(self, backlog: int) -> None:
         if self._pieces:
-            self._encoding.append(submit(partial(_encode, self.plan, self._pieces)))
+            self._encoding.append(submit(partial(encode, self.plan, self._pieces)))
             self._pieces = []
         while len(self._encoding) > backlog:
             chunk = self._encoding.popleft().result()
             for name, sink in self._arrays.items():
-                sink.append_chunk(chunk.deflated[name], len(chunk.digests))
-            self._uncommitted.append(chunk._replace(deflated={}))
+                sink.append_chunk(chunk.arrays[name], len(chunk.digests))
+            self._uncommitted.append(chunk._replace(arrays={}))
             if len(self._uncommitted) == _CHUNKS_PER_COMMIT:
                 self._commit()
 
@@ -251,26 +209,3 @@ def _start_sync(path: str) -> threading.Thread:
     thread = threading.Thread(target=sync, daemon=True)
     thread.start()
     return thread
-
-
-def _encode(plan: Plan, pieces: list[_Piece]) -> _Chunk:
-    blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
-    frames, bits = plan.chunk_frames, array_bits(plan.family)
-    ready = blocks[0].deflated if len(blocks[0]) == frames else {}
-
-    def chunk(name: str, is_noise: bool) -> bytes | NDArray[np.uint8]:
-        if name in ready:
-            return ready[name]
-        parts = [block.arrays[name] for block in blocks]
-        return deflate(join_frames(parts, plan.grid.cells * bits[name], frames), is_noise)
-
-    boards = chunk(OCCUPANCY, False)
-    is_noise = 8 * len(boards) > _NOISE_BITS_PER_CELL * frames * plan.grid.cells
-    deflated = {n: boards if n == OCCUPANCY else chunk(n, is_noise) for n in plan.arrays}
-    entries = np.concatenate([block.entries for block in blocks])
-    columns = {name: entries[name] for name in ENTRY.names or ()}
-    if has_array_digests(plan.grid):
-        columns["array_digests"] = np.concatenate(
-            [np.stack([b.array_digests[name] for name in sorted(b.arrays)], axis=1) for b in blocks]
-        )
-    return _Chunk(columns, np.concatenate([block.digests for block in blocks]), deflated)

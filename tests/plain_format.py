@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import struct
 
 import h5py
@@ -28,15 +29,23 @@ def packed(dataset, frame):
     return np.packbits(np.unpackbits(dataset[frame][..., None], axis=-1)[..., -bits:]).tobytes()
 
 
+def is_large(file):
+    return math.prod(file["occupancy"].shape[1:]) > 262144
+
+
+def parts(file, frame):
+    cells = [packed(dataset, frame) for _, dataset in sorted(arrays(file).items())]
+    return list(map(sha256, cells)) if is_large(file) else cells
+
+
 def frame_digest(file, frame):
     entry = [int(file["frames"][name][frame]) for name in COLUMNS]
-    text, datasets = config_text(file, entry[3]), dict(sorted(arrays(file).items()))
+    text = config_text(file, entry[3])
     row = json.loads(text)["matching"]
     matching = b"" if row is None else file["matchings"][row].astype("<u4").tobytes()
-    names = "".join(f"{name}\n" for name in datasets).encode()
+    names = "".join(f"{name}\n" for name in sorted(arrays(file))).encode()
     context = sha256(sha256(text), sha256(matching), names)
-    cells = (packed(dataset, frame) for dataset in datasets.values())
-    return sha256(struct.pack("<qBBII", *entry), context, *cells)
+    return sha256(struct.pack("<qBBII", *entry), context, *parts(file, frame))
 
 
 def run_digest(file):
@@ -54,6 +63,8 @@ def reseal(path):
         file["frames/population"][:] = file["occupancy"][:].sum(axis=(1, 2))
         for frame in range(frames):
             file["frames/digest"][frame] = np.frombuffer(frame_digest(file, frame), np.uint8)
+            if is_large(file):
+                file["frames/array_digests"][frame] = [list(part) for part in parts(file, frame)]
         file.attrs.modify("frames", frames)
         file.attrs.modify("digest", np.bytes_(run_digest(file)))
 

@@ -100,6 +100,8 @@ def record_and_publish_commits(world, path, committed):
 def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkeypatch):
     """Tiny chunks make the writer spend its time committing, where a kill is hardest to take."""
     monkeypatch.setattr("lifereplay.replay.schema._CELLS_PER_CHUNK", 1)
+    if batch % 2:  # Stored as a large board is.
+        monkeypatch.setattr("lifereplay.replay.schema._MAX_CELLS_HASHED_TOGETHER", 0)
     context, moments = multiprocessing.get_context("fork"), random.Random(batch)
     world, rescued = World.create("switchboard", size=16, seed=batch), 0
     for attempt in range(50 if THOROUGH else 8):

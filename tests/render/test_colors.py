@@ -5,11 +5,14 @@ import dataclasses
 import h5py
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from lifereplay import replay
 from lifereplay.kernels import FAMILIES, World
 from lifereplay.render import render
 from lifereplay.render.palette import Palette
+from lifereplay.render.pooling import pooled
 
 EMPTY, GRAY = 0x101418, 0xC8D2DC
 LIME, CREAM, CORAL, CYAN, AMBER, GOLD = 0x00FF00, 0xFFFDD0, 0xFF7F50, 0x00FFFF, 0xFFBF00, 0xFFD700
@@ -84,6 +87,20 @@ def test_a_reduced_board_keeps_lone_cells(record, decode):
     (picture,) = decode(render(run, "out.png", bare=True))
     assert picture.shape == (434, 835)
     assert np.argwhere(picture == GRAY).tolist() == [[0, 0], [233, 411], [433, 834]]
+
+
+@given(st.integers(1, 40), st.integers(1, 40), st.integers(1, 50), st.permutations(range(9)))
+def test_each_block_keeps_its_last_code_in_precedence(monkeypatch, height, width, side, precedence):
+    monkeypatch.setattr("lifereplay.render.pooling._CELLS_AT_ONCE", 100)
+    codes = np.random.default_rng(side).geometric(0.6, (height, width)).astype(np.uint8) % 9
+    expected = [
+        [
+            max(codes[y : y + side, x : x + side].flat, key=precedence.index)
+            for x in range(0, width, side)
+        ]
+        for y in range(0, height, side)
+    ]
+    assert np.array_equal(pooled(codes, side, precedence), expected)
 
 
 def test_a_reduced_board_keeps_overrides_then_life(record, decode):

@@ -37,7 +37,9 @@ def test_plain_h5py_reads_every_array_and_digest(tmp_path, world):
         assert run.digest == plain_format.run_digest(file)
 
 
-def test_h5dump_reads_the_arrays(run, tmp_path):
+@pytest.mark.parametrize(("size", "steps"), [(10, 6), (64, 255)], ids=["sparse", "noise"])
+def test_h5dump_reads_the_arrays(tmp_path, size, steps):
+    run = replay.record("switchboard", tmp_path / "run.h5", size=size, steps=steps).path
     for name in ("occupancy", "evidence/count", "matchings"):
         dump = [require_tool("h5dump"), "-y", "-w", "0", "-o", tmp_path / "out", "-d", name, run]
         subprocess.run(dump, check=True, capture_output=True)
@@ -96,3 +98,12 @@ def test_a_frozen_format_1_file_opens_whole(family, tmp_path):
         assert np.array_equal(run[-1].world.reset().board, opening)
         assert run.last_generation == 12
     assert replay.verify(replay.step(path, 5, output=tmp_path / "further.h5")).ok
+
+
+def test_a_frozen_large_board_opens_whole(tmp_path):
+    path, facts = FROZEN / "large.h5", json.loads((FROZEN / "digests.json").read_text())
+    assert replay.verify(path).ok
+    with replay.open(path) as run:
+        assert run.digest == facts["large"]
+        assert [frame.population for frame in run] == [5, 5, 5, 5, 6, 5]  # A painted cell dies.
+    assert replay.verify(replay.step(path, 2, output=tmp_path / "further.h5")).ok
