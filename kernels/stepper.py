@@ -35,6 +35,8 @@ _COMPILE_SECONDS = 0.9
 _SECONDS_PER_CALL, _SECONDS_PER_WORD, _CALLS_PER_CROSSING = 0.4e-6, 0.3e-9, 60
 # A compiled call cannot be interrupted, so each is kept to a fraction of a second.
 _CELL_STEPS_PER_CALL = 1 << 30
+# Below this NumPy's calls cost more than their work, so Steps are repeated to share the calls.
+_FEW_CELLS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,9 @@ class Stepper:
 
     def evidence(self, board: Rows, generation: int, steps: int) -> BitPlanes:
         """The bit planes of `occupancy` and all evidence, for each of the next `steps` Steps."""
+        if self.grid.cells < _FEW_CELLS and self.runner != "compiled":
+            previous = np.concatenate([board, self.boards(board, generation, steps)[:-1]])
+            return self.transitions(previous, generation + np.arange(steps))
         history = self._history("evidence", board, generation, steps)
         return self._named(map(Layout(self.grid).read, history))
 

@@ -43,7 +43,8 @@ def write_gif(path: Path, pictures: Iterable[Picture], fps: float, loop: bool) -
     with path.open("wb") as file:
         file.write(struct.pack("<6sHHBBB", b"GIF89a", width, height, 0xF0 | _FULL_TABLE, 0, 0))
         file.write(_table(first.colors) + _LOOP_FOREVER * loop)
-        file.writelines(ordered_map(_compressed, jobs))
+        # A longer queue keeps the workers busy, but huge frames would fill the memory.
+        file.writelines(ordered_map(_compressed, jobs, per_worker=min(per_job, 3)))
         file.write(b";")
 
 

@@ -33,12 +33,14 @@ def submit(job: Callable[[], _Result]) -> Future[_Result]:
     return _pool(os.getpid()).submit(job)
 
 
-def ordered_map(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """Like `map`, running a few items ahead. An error comes after the results before it."""
+def ordered_map(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], per_worker: int = 1
+) -> Iterator[_Result]:
+    """Like `map`, running `per_worker` items ahead. An error comes after the results before it."""
     pending: deque[Future[_Result]] = deque()
     for future in _futures(function, items):
         pending.append(future)
-        if len(pending) > WORKERS:
+        if len(pending) > WORKERS * per_worker:
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
