@@ -62,7 +62,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     finished: list[int] = []
-    atexit.register(_leave_at_once, finished)  # Registered first, so it runs last.
+    atexit.register(_leave_at_once, finished)  # Runs after the hooks that the command adds.
     finished.append(run(sys.argv[1:]))
     sys.exit(finished[0])
 

@@ -61,8 +61,8 @@ class Block:
     @cached_property
     def _hash(self) -> Callable[[], Digests]:
         """Python 3.11 locks a cached property for all instances, so threads would hash in turn."""
-        hashed = self.array_digests if has_array_digests(self.grid) else self.arrays
-        return cache(partial(frame_digests, self.entries, self.config, hashed))
+        parts = self.array_digests if has_array_digests(self.grid) else self.arrays
+        return cache(partial(frame_digests, self.entries, self.config, parts))
 
     def part(self, start: int, stop: int | None = None) -> "Block":
         entries = self.entries[start:stop]

@@ -29,8 +29,8 @@ from .store import Store
 def file_problems(store: Store) -> list[Problem]:
     problems = [
         Problem(f"evidence array {name} is missing", array=name)
-        for name in store.family.evidence
-        if name not in store.array_names and store.header.origin == "recorded"
+        for name in store.expected_arrays
+        if name not in store.array_names
     ]
     expected = store.header.frames
     if wrong := {name: n for name, n in store.lengths.items() if n != expected}:

@@ -154,7 +154,7 @@ class Replay:
         return World(self.family, config.settings, generation, board, config.matching, self._start)
 
     def _board_block(self, index: int) -> Block:
-        """A frame whose evidence is not wanted."""
+        """One frame, whose evidence may be left unread until it is used."""
         return checked_on_use(self.store, self.store.block(index))
 
     @cached_property

@@ -135,14 +135,14 @@ class Config:
         return hashlib.sha256(own + self.matching_digest + names).digest()
 
 
-def frame_digests(entries: Entries, config: Config, arrays: Mapping[str, Packed]) -> Digests:
-    """Where the board `has_array_digests`, `arrays` holds those and not the cells."""
-    names = sorted(arrays)
+def frame_digests(entries: Entries, config: Config, parts: Mapping[str, Packed]) -> Digests:
+    """`parts` holds each array's digests if the board `has_array_digests`, or else its cells."""
+    names = sorted(parts)
     context = np.frombuffer(config.context(names), np.uint8)
     heads = entries.view(np.uint8).reshape(len(entries), -1)
-    parts = [heads, np.tile(context, (len(entries), 1)), *(arrays[name] for name in names)]
+    columns = [heads, np.tile(context, (len(entries), 1)), *(parts[name] for name in names)]
     # One buffer a frame: each call into hashlib hands the interpreter to another thread.
-    return row_digests(np.concatenate(parts, axis=1))
+    return row_digests(np.concatenate(columns, axis=1))
 
 
 def row_digests(rows: Packed) -> Digests:

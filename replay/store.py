@@ -98,9 +98,9 @@ class Store:
             yield self.digests.read(start, min(start + _ENTRIES_AT_ONCE, stop))
 
     def array_digests(self, start: int, stop: int) -> dict[str, Digests]:
-        """Only for a board that `has_array_digests`."""
+        assert self._array_digests, "only a board that `has_array_digests` stores them"
         digests = self._array_digests.read(start, stop).swapaxes(0, 1)
-        return dict(zip(sorted(self.array_names), digests, strict=True))
+        return dict(zip(sorted(self.expected_arrays), digests, strict=True))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         """Frames `start` to `stop`, cut at chunks and configs. Arrays are read on first use."""
@@ -150,6 +150,9 @@ class Store:
         self._arrays = {OCCUPANCY: container.dataset(OCCUPANCY, "u1", 3)}
         self._arrays |= {name: dataset for name, dataset in found.items() if dataset}
         self.array_names = tuple(self._arrays)
+        is_recorded = self.header.origin == "recorded"
+        self.expected_arrays = tuple(array_bits(self.family)) if is_recorded else self.array_names
+        """Only an imported replay may lack some."""
         self._columns = {
             name: container.dataset(f"frames/{name}", ENTRY[name], 1) for name in ENTRY.names or ()
         }
@@ -166,9 +169,10 @@ class Store:
             self._arrays.values(), (height, width)
         )
         shapes[self.digests] = (32,)
+        self._array_digests: Dataset | None = None
         if has_array_digests(self.grid):
             self._array_digests = container.dataset(f"frames/{ARRAY_DIGESTS}", "u1", 3)
-            shapes[self._array_digests] = len(self._arrays), 32
+            shapes[self._array_digests] = len(self.expected_arrays), 32
         for dataset, shape in shapes.items():
             if dataset.shape[1:] != shape:
                 raise container.unreadable(f"/{dataset.name} has shape {dataset.shape}")

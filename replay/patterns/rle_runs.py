@@ -84,20 +84,25 @@ def _split_runs(text: bytes) -> tuple[NDArray[np.uint8], _Numbers]:
         at = ends.take(longer) + (1 - place)
         counts[longer] += digits.take(at) * np.int64(10**place)
         place, longer = place + 1, longer[is_digit.take(at - 1)]
-    if longer.size or not counts.all():
+    tags = codes[2:].take(ends)
+    # Padding a full row with `0b` is harmless. Elsewhere programs read a 0 as either 0 or 1.
+    zeros = np.flatnonzero(counts == 0)
+    is_padding = (tags[zeros] == ord("b")) & (tags.take(zeros + 1, mode="clip") == ord("$"))
+    if longer.size or not is_padding.all():
         raise InputError(f"a run's count is 0 or far too large; use counts from 1 to {MAX_SIDE}")
-    return codes[2:].take(ends), counts
+    return tags, counts
 
 
 def _drawn(live: _LiveRuns, width: int) -> Cells:
     """A cell is alive if an odd number of runs have started or stopped by then."""
     cells = (int(live.rows[-1]) + 1) * width
     stops = live.rows * width + live.stops
-    started, stopped = np.zeros((2, cells // 8 + 1), "<u8")
-    started.view(np.uint8)[stops - live.lengths] = 1
-    stopped.view(np.uint8)[stops] = 1
+    alive = np.zeros(cells // 8 * 8 + 8, np.uint8)
+    alive[stops - live.lengths] = 1
+    alive[stops] ^= 1
     # The product sums eight cells at once; then each word adds what came before it.
-    sums = (started ^ stopped) * _EACH_BYTE
-    sums[1:] ^= np.bitwise_xor.accumulate(sums[:-1] >> 56) * _EACH_BYTE
-    alive: Cells = (sums & _EACH_BYTE).view(np.uint8)
+    sums = alive.view("<u8")
+    sums *= _EACH_BYTE
+    sums[1:] ^= np.bitwise_xor.accumulate(alive[7:-1:8]) * _EACH_BYTE
+    sums &= _EACH_BYTE
     return alive[:cells].reshape(-1, width)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifereplay.kernels import Grid, World
+from lifereplay.kernels import Grid, InputError, World
 from lifereplay.replay.exporting import pattern_of
 from lifereplay.replay.patterns import Pattern, format_cells, format_rle, parse_pattern
 from lifereplay.replay.scenario import load_scenario
@@ -56,6 +56,12 @@ def test_runs_that_a_writer_would_have_merged_or_dropped(runs):
         x, y = (0, y + count) if tag == "$" else (x + count, y)
     text = "".join(f"{count if count > 1 else ''}{tag}" for count, tag in runs)
     assert np.argwhere(parse_pattern(f"x = 0, y = 0\n{text}!".encode()).cells).tolist() == live
+
+
+def test_a_full_row_may_be_padded_with_no_cells():
+    assert parse_pattern(b"2o0b$o1b$0b$2o0b!").cells.tolist() == [[1, 1], [1, 0], [0, 0], [1, 1]]
+    with pytest.raises(InputError, match="count is 0"):
+        parse_pattern(b"o0bo$o!")
 
 
 @given(worlds)

@@ -96,9 +96,10 @@ def test_new_digests_do_not_hide_a_wrong_step(tamper):
     [
         (lambda file: file["frames"].pop("array_digests"), 2, "array_digests is missing"),
         (lambda file: file["frames/array_digests"].resize(3, axis=0), 1, "frames are missing"),
+        (lambda file: file["evidence"].pop("count"), 1, "evidence array count is missing"),
     ],
 )
-def test_array_digests_are_required(lifereplay, tamper, change, status, words):
+def test_a_missing_part_is_named(lifereplay, tamper, change, status, words):
     tamper(change)
     result = lifereplay("verify bad.h5")
     assert (result.status, words in result.out + result.err) == (status, True)
