@@ -99,15 +99,19 @@ def stepped_block(
 ) -> Block:
     """The frames at `generations`, from the board one Step before each."""
     planes = stepper_for(family, config).transitions(previous, generations - 1)
-    return packed_block(family, config, planes, generations)
+    arrays = packed_arrays(family, config.settings.grid, planes)
+    return block_of_steps(family, config, arrays, generations)
 
 
-def packed_block(
-    family: AnyFamily, config: Config, planes: BitPlanes, generations: NDArray[np.int64]
+def packed_arrays(family: AnyFamily, grid: Grid, planes: BitPlanes) -> Mapping[str, Packed]:
+    """Each is packed on first use."""
+    bits = array_bits(family)
+    return LazyArrays(bits, lambda name: pack_planes(planes[name], bits[name], grid))
+
+
+def block_of_steps(
+    family: AnyFamily, config: Config, arrays: Mapping[str, Packed], generations: NDArray[np.int64]
 ) -> Block:
-    """The Step frames that `planes` hold. Evidence is packed on first use."""
-    bits, grid = array_bits(family), config.settings.grid
-    arrays = LazyArrays(bits, lambda name: pack_planes(planes[name], bits[name], grid))
     return Block(family, config, _entries(generations, STEP, arrays[OCCUPANCY]), arrays)
 
 

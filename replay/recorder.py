@@ -8,13 +8,14 @@ import numpy as np
 from ..kernels import InputError, Runner, Stepper, World
 from ..kernels.layout import Rows, unpack_rows
 from ..kernels.world import MAX_GENERATION, require_count
-from .block import given_block, packed_block, stepped_block
+from .block import block_of_steps, given_block, stepped_block
 from .control import Progress, held_signals, no_progress
 from .errors import Interrupted
 from .frame import Frame
 from .gaps import missed_arrival
 from .reader import Replay
 from .schema import EDIT, OCCUPANCY, OPENING
+from .stretches import Stretches
 from .writer import Writer, require_room
 
 
@@ -29,7 +30,7 @@ class Recorder:
     """The board one Step back, from which the current frame's evidence is made."""
 
     def __init__(self, writer: Writer, world: World) -> None:
-        self._writer = writer
+        self._writer, self._stretches = writer, Stretches()
         self._adopt(world)
 
     @classmethod
@@ -120,14 +121,12 @@ class Recorder:
         self._stored = generations[-1]
 
     def _step_densely(self, stepper: Stepper, most: int) -> None:
-        steps, first = min(most, self._writer.room), self.generation + 1
-        planes = stepper.evidence(self._board, self.generation, steps)
-        block = packed_block(self._world.family, self._config, planes, first + np.arange(steps))
-        if steps > 1:  # Small boards hold the interpreter, so another thread would pack in fits.
-            block = replace(block, arrays=dict(block.arrays))
-        self._writer.add(steps, lambda: block)
-        boards = planes[OCCUPANCY][0]
-        self._previous, self._board = boards[-2:-1] if steps > 1 else self._board, boards[-1:]
+        steps, family = min(most, self._writer.room), self._world.family
+        stretch = self._stretches.after(stepper, self._board, self.generation, steps)
+        generations = self.generation + 1 + np.arange(steps)
+        make = partial(block_of_steps, family, self._config, stretch.arrays, generations)
+        self._writer.add(steps, make)
+        self._previous, self._board = stretch.previous, stretch.board
         self.generation = self._stored = self.generation + steps
 
     def _step_sparsely(self, stepper: Stepper, most: int) -> None:

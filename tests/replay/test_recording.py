@@ -231,3 +231,21 @@ def test_a_reopened_pattern_over_a_soup_is_not_misnamed_when_drawn_again(tmp_pat
         world = run[-1].world
     again = world.reset(), world.with_opening(seed=2).reset(), world.resized(50)
     assert [each.settings.opening for each in again] == ["pulsar", "soup", "soup"]
+
+
+@pytest.mark.parametrize("interval", [7, 300])
+def test_a_board_that_repeats_is_not_taken_for_a_state_that_does(tmp_path, interval):
+    """A block stands still until the clock fires, and an empty board until the rules change."""
+    cells = np.pad(np.ones((2, 2), np.uint8), 3)
+    world = World.create(
+        "switchboard", cells=cells, rules={"mode": "periodic", "interval": interval}
+    )
+    with replay.recording(world, tmp_path / "run.h5") as recorder:
+        for _ in range(80):
+            recorder.step(4)
+        recorder.edit(recorder.world.with_rules(rule="B0/S"))
+        for _ in range(10):
+            recorder.step(4)
+        reached = recorder.world.board
+    assert replay.verify(tmp_path / "run.h5").ok
+    assert np.array_equal(reached, world.step(320).with_rules(rule="B0/S").step(40).board)
