@@ -91,6 +91,8 @@ class Stepper:
 
     def evidence(self, board: Rows, generation: int, steps: int) -> BitPlanes:
         """The bit planes of `occupancy` and all evidence, for each of the next `steps` Steps."""
+        if steps == 1:  # Spares a large board the copy into a history.
+            return self.transitions(board, np.array([generation]))
         if self.grid.cells < _FEW_CELLS and self.runner != "compiled":
             previous = np.concatenate([board, self.boards(board, generation, steps)[:-1]])
             return self.transitions(previous, generation + np.arange(steps))

@@ -88,7 +88,9 @@ def _arrays(plan: Plan, blocks: list[Block]) -> dict[str, Deflated]:
         if name in ready:
             return ready[name]
         parts = [block.arrays[name] for block in blocks]
-        return deflate(join_frames(parts, plan.grid.cells * bits[name], frames), is_noise)
+        data = join_frames(parts, plan.grid.cells * bits[name], frames)
+        # Taken for noise, an array of mostly zeros would inflate at half the speed.
+        return deflate(data, is_noise and 3 * int(np.count_nonzero(data)) > len(data))
 
     boards = array(OCCUPANCY, is_noise=False)
     is_noise = 8 * len(boards) > _NOISE_BITS_PER_CELL * frames * plan.grid.cells
