@@ -1,13 +1,17 @@
 """Evidence arrays, unpacked and counted only when someone looks at them."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any
+from functools import cache
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from .grid import Cells, read_only
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
+
+Censuses: TypeAlias = Callable[[str], list[int]]
+"""The `census` of each of a Step's arrays, by name."""
 
 
 def census(values: Cells) -> list[int]:
@@ -23,6 +27,11 @@ def census(values: Cells) -> list[int]:
         counts[1] += ones
     counts[0] = len(cells) - sum(counts)
     return counts
+
+
+def censuses(evidence: Mapping[str, Cells]) -> Censuses:
+    """Each array is counted at most once."""
+    return cache(lambda name: census(evidence[name]))
 
 
 class LazyArrays(Mapping[str, Cells]):

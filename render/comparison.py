@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..kernels import Cells, Grid, World
+from ..kernels.evidence import census
 from ..kernels.grid import Mask
 from ..replay import Frame, Replay
 from .contrast import (
@@ -40,7 +41,7 @@ class Comparer:
     def scene(self, generation: int, a: Frame, b: Frame) -> Scene:
         codes = difference_codes(a.world, b.world)
         rings = rings_if_rare(MARKER, self._most_telling(codes), self.projection.crop)
-        shown = self.projection.shown(codes, PRECEDENCE)
+        shown, counts = self.projection.shown(codes, PRECEDENCE), census(codes)
         return Scene(
             grid=self.grid,
             generation=generation,
@@ -57,7 +58,7 @@ class Comparer:
             settings=_differing_settings(a.world, b.world),
             legend_heading="Cells",
             legend=[
-                Entry(Symbol("cell", kind.color), int(np.count_nonzero(codes == code)), kind.label)
+                Entry(Symbol("cell", kind.color), counts[code], kind.label)
                 for code, kind in KINDS.items()
             ]
             + self._outcome_key,

@@ -10,11 +10,12 @@ from ..replay import Frame, Progress, Replay
 from ..replay.comparison import diff
 from ..replay.control import no_progress
 from ..replay.difference import Difference
+from ..replay.parallel import map_frames
 from .comparison import Comparer
 from .destination import DEFAULT_FPS, Destination, Rendered
 from .figure import annotated_pictures
 from .projection import Crop, Projection
-from .selection import Run, frames_at, map_frames, opened, opened_despite_damage, strided
+from .selection import Run, frames_at, opened, opened_despite_damage, strided
 from .theme import RUN_A, RUN_B
 from .timeline import History
 

@@ -1,14 +1,13 @@
 """Turns a frame into a scene, from its family's declaration alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TypeAlias
+from functools import cached_property
 
 import numpy as np
 
 from ..kernels import Cell, Counter, Grid, Outcome, World
-from ..kernels.evidence import census
+from ..kernels.evidence import Censuses, census, censuses
 from ..kernels.grid import Mask
 from ..kernels.rules import setting_text
 from ..replay import Frame, Replay
@@ -22,9 +21,6 @@ from .theme import MARKER
 _CHANGES_LISTED = 3
 _LOST, _GAINED = "#b04ad0", "#2f95ff"
 
-_Census: TypeAlias = Callable[[str], list[int]]
-"""The `census` of a Step's array, by name."""
-
 
 @dataclass(frozen=True)
 class Narrator:
@@ -37,8 +33,7 @@ class Narrator:
 
     def scene(self, frame: Frame) -> Scene:
         world, panel = frame.world, self.panel(frame.world)
-        evidence = world.evidence
-        counts = None if evidence is None else cache(lambda name: census(evidence[name]))
+        counts = None if world.evidence is None else censuses(world.evidence)
         note, rings = (
             self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
         )
@@ -73,7 +68,7 @@ class Narrator:
     def _departures(self) -> list[Counter]:
         return [counter for counter in self.palette.family.counters if counter.departure]
 
-    def _rare(self, frame: Frame, counts: _Census | None) -> Iterator[Rings]:
+    def _rare(self, frame: Frame, counts: Censuses | None) -> Iterator[Rings]:
         """Each outcome is judged alone, so that a common one does not hide a rare one."""
         if counts is None or not self.palette.color:
             return
@@ -124,13 +119,13 @@ class Narrator:
                 label.capitalize(), codes, colors, self.projection.shown(codes, (0, 1, 3, 2))
             )
 
-    def _legend(self, world: World, counts: _Census | None, earlier: list[Panel]) -> list[Entry]:
+    def _legend(self, world: World, counts: Censuses | None, earlier: list[Panel]) -> list[Entry]:
         entries = [*self._outcome_entries(counts), *self._event_entries(counts, earlier)]
         if self.palette.shows_outcomes(world):
             return entries
         return [entry._replace(symbol=None) for entry in entries]
 
-    def _outcome_entries(self, counts: _Census | None) -> Iterator[Entry]:
+    def _outcome_entries(self, counts: Censuses | None) -> Iterator[Entry]:
         outcomes = self.palette.family.outcomes
         for code, outcome in enumerate(outcomes):
             yield self._outcome_entry(outcome, counts("outcome")[code] if counts else None)
@@ -143,15 +138,16 @@ class Narrator:
             return Entry(None, count, f"{outcome.label} (not drawn)")
         return Entry(Symbol("cell", outcome.color), count, outcome.label)
 
-    def _event_entries(self, counts: _Census | None, earlier: list[Panel]) -> Iterator[Entry]:
+    def _event_entries(self, counts: Censuses | None, earlier: list[Panel]) -> Iterator[Entry]:
         family = self.palette.family
         for counter in family.counters:
             count = counter.count_in(counts(counter.array)) if counts else None
             symbol = Symbol("ring", MARKER) if counter.departure else None
             yield Entry(symbol, count, counter.singular + "s" * (count != 1))
         for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
+            cells = census(panel.codes)
             for code, verb in ((2, "gained"), (1, "lost")):
-                count = int(np.count_nonzero(panel.codes == code)) if counts else None
+                count = cells[code] if counts else None
                 yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 from ..kernels import AnyFamily, Cell, InputError
 from ..replay import Frame, Progress, Replay
 from ..replay.control import no_progress
+from ..replay.parallel import map_frames
 from .destination import DEFAULT_FPS, Destination, Rendered, png_bytes
 from .figure import annotated_pictures, bare_pictures
 from .narration import Narrator
 from .palette import Palette
 from .projection import Crop, Projection
-from .selection import Run, frames_at, map_frames, opened, strided
+from .selection import Run, frames_at, opened, strided
 from .theme import MUTED
 from .timeline import History
 

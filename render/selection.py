@@ -1,27 +1,20 @@
 """Which frames of a run are drawn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
-from ..kernels import Grid
 from ..kernels.world import require_count
 from ..replay import Frame, Replay
 from ..replay.block import Block
 from ..replay.integrity import file_problems, structure_problems
-from ..replay.parallel import ordered_map
 from ..replay.reader import open_replay
 from ..replay.schema import frames_per_chunk
 from ..replay.store import Store
 
 Run: TypeAlias = str | Path | Replay
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-
-# Below this a frame's work is mostly Python, and threads would only wait for each other.
-_MIN_CELLS_FOR_THREADS = 1 << 18
 
 
 def opened(run: Run) -> AbstractContextManager[Replay]:
@@ -45,20 +38,11 @@ class _AsStored(Replay):
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
         for block in self.store.blocks(start, stop):
-            if problems := structure_problems(self.store, block):
-                raise self.store.damaged(problems[0])
+            self.store.refuse(structure_problems(self.store, block))
             yield block
 
     def _board_block(self, index: int) -> Block:
         return next(self.stored_blocks(index, index + 1))
-
-
-def map_frames(
-    function: Callable[[_Item], _Result], frames: Iterable[_Item], grid: Grid
-) -> Iterator[_Result]:
-    if grid.cells < _MIN_CELLS_FOR_THREADS:
-        return map(function, frames)
-    return ordered_map(function, frames)
 
 
 def strided(first: int, last: int, stride: int) -> range:

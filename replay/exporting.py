@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ..kernels import AnyFamily, Cells, InputError, World
 from ..kernels.errors import unknown
-from ..kernels.evidence import census
+from ..kernels.evidence import censuses
 from ..kernels.families import life
 from ..kernels.life_rule import LIFE
 from .control import Progress, no_progress
@@ -167,5 +167,6 @@ def _step_counts(frame: Frame) -> list[int | None]:
     family, evidence = frame.family, frame.world.evidence
     if evidence is None:
         return [None] * len(_step_columns(family))
-    outcomes = census(evidence["outcome"])[: len(family.outcomes)]
-    return [*(counter.count(evidence) for counter in family.counters), *outcomes]
+    counts = censuses(evidence)
+    events = (counter.count_in(counts(counter.array)) for counter in family.counters)
+    return [*events, *counts("outcome")[: len(family.outcomes)]]

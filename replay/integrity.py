@@ -1,7 +1,7 @@
 """The checks that need no simulation: is anything damaged, missing or out of order?"""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -61,7 +61,7 @@ def content_problems(store: Store, block: Block) -> list[Problem]:
 
 
 def checked(store: Store, block: Block) -> Block:
-    _refuse(store, block_problems(store, block))
+    store.refuse(earliest(block_problems(store, block)))
     return block
 
 
@@ -69,10 +69,10 @@ def checked_on_use(store: Store, block: Block) -> Block:
     """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
     if not has_array_digests(store.grid):
         return checked(store, block)
-    _refuse(store, [*structure_problems(store, block), *_digest_problems(store, block)])
+    store.refuse(earliest([*structure_problems(store, block), *_digest_problems(store, block)]))
 
     def array(name: str) -> Packed:
-        _refuse(store, _array_problems(store, block, name))
+        store.refuse(earliest(list(_array_problems(store, block, name))))
         return block.arrays[name]
 
     array(OCCUPANCY)
@@ -106,11 +106,6 @@ def entries_before(store: Store, block: Block) -> Entries:
     """The entry before each of the block's; frame 0 is given its own."""
     first = max((block.start or 0) - 1, 0)
     return np.concatenate([store.entries(first, first + 1), block.entries[:-1]])
-
-
-def _refuse(store: Store, found: Iterable[Problem]) -> None:
-    if problems := earliest(list(found)):
-        raise store.damaged(problems[0])
 
 
 def _run_digest(store: Store) -> str:

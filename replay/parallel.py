@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from typing import TypeVar
 
+from ..kernels import Grid
 from ..kernels.memory import keep_freed_memory
 
 _Item = TypeVar("_Item")
@@ -20,6 +21,8 @@ def usable_cores() -> int:
 # More would mostly wait for the interpreter, each holding a chunk.
 WORKERS = min(usable_cores(), 4)
 POOL_NAME = "lifereplay"
+# Below this a frame's work is mostly Python, and threads would only wait for each other.
+_MIN_CELLS_FOR_THREADS = 1 << 18
 
 
 @cache
@@ -44,6 +47,14 @@ def ordered_map(
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+def map_frames(
+    function: Callable[[_Item], _Result], frames: Iterable[_Item], grid: Grid
+) -> Iterator[_Result]:
+    if grid.cells < _MIN_CELLS_FOR_THREADS:
+        return map(function, frames)
+    return ordered_map(function, frames)
 
 
 def _futures(

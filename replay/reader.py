@@ -82,8 +82,8 @@ class Replay:
         index = self.store.frames_through(last) - 1
         if self.store.generation(index) == generation:
             for following in self.store.blocks(index + 1, min(index + 2, len(self))):
-                if problems := structure_problems(self.store, following):
-                    raise self.store.damaged(problems[0])  # It may be an edit of this generation.
+                # It may be an edit of this generation.
+                self.store.refuse(structure_problems(self.store, following))
             return self[index]
         return next(self.frames(first, last))
 
@@ -173,8 +173,7 @@ def open_replay(path: str | Path) -> Replay:
     """Open a replay for reading. Close it, or use it in a `with` statement."""
     store = Store(path)
     try:
-        if problems := file_problems(store):
-            raise store.damaged(problems[0])
+        store.refuse(file_problems(store))
     except BaseException:
         store.close()
         raise

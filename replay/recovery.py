@@ -131,8 +131,7 @@ def _scan(partial: Path, sender: "Connection") -> None:
                 problems = earliest(block_problems(store, block))
                 sound = problems[0].frame if problems else (block.start or 0) + len(block)
                 sender.send((sound, store.frames))
-                if problems:
-                    raise store.damaged(problems[0])
+                store.refuse(problems)
         sender.send(None)
     except LifeReplayError as error:
         sender.send(cause_of(error))

@@ -1,7 +1,7 @@
 """A replay's content exactly as stored, whether or not it is right."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -66,6 +66,11 @@ class Store:
 
     def damaged(self, problem: Problem) -> DamagedReplay:
         return DamagedReplay(self.path, problem)
+
+    def refuse(self, problems: Sequence[Problem]) -> None:
+        """Raise the first, if there are any."""
+        if problems:
+            raise self.damaged(problems[0])
 
     def entries(self, start: int, stop: int) -> Entries:
         entries = np.empty(stop - start, ENTRY)
