@@ -6,7 +6,7 @@ import numpy as np
 
 from lifereplay import replay
 from lifereplay.kernels import World
-from lifereplay.replay.exporting import pattern_of
+from lifereplay.replay.exchange.exporting import pattern_of
 from lifereplay.replay.patterns import format_rle
 from lifereplay.replay.patterns.pattern import live_box
 

@@ -30,7 +30,7 @@ def import_run(
 ) -> None:
     """Store another program's boards as a replay."""
     from .. import replay
-    from ..replay.output import quoted
+    from ..replay.files.output import quoted
 
     with progress_bar("Importing") as progress:
         recorded = replay.import_run(

@@ -45,9 +45,9 @@ def survey(
 
     swept = _parse_sweeps(sweep or [])
     if plot:
-        from ..render import charts_regimes
+        from ..render.charts.regime_map import regime_map, require_mappable
 
-        charts_regimes.require_mappable(plot, len(swept), output)
+        require_mappable(plot, len(swept), output)
     with progress_bar("Surveying") as progress:
         result = replay.survey(
             source,
@@ -68,7 +68,7 @@ def survey(
         tell(f"note: {note}")
     show(*_heading(result), "", *aligned(_summary(result)))
     if plot:
-        show("", f"{charts_regimes.regime_map(result, plot)}: regime map")
+        show("", f"{regime_map(result, plot)}: regime map")
 
 
 def _parse_sweeps(assignments: list[str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The automata: worlds, their rules and the explanation of a cell. No file access."""
 
+from .engine.stepper import Runner, Stepper
 from .errors import InputError, LifeReplayError
 from .explanation import Explanation, Fact, Outline
 from .families import FAMILIES, family_named, register
@@ -8,7 +9,6 @@ from .grid import Cell, Cells, Grid
 from .matching import Matching
 from .rules import Rules
 from .settings import Settings
-from .stepper import Runner, Stepper
 from .world import World
 
 __all__ = [

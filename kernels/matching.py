@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from .errors import InputError
 from .grid import Cell, Grid, Mask, read_only
-from .layout import Layout
 
 
 class Matching:
@@ -41,13 +40,6 @@ class Matching:
                 x, y = self._cell(int(wrong.argmax()))
                 return (x, y), f"cell {x},{y} {reason}"
         return None
-
-    @cached_property
-    def partner_bits(self) -> NDArray[np.uint32]:
-        # The compiled loops index with these unchecked.
-        self.require_perfect()
-        grid = Grid(self.width, len(self.partners) // self.width)
-        return Layout(grid).partner_bits(self.partners)
 
     def require_perfect(self) -> None:
         if self.flaw:

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .engine.layout import Rows, pack_rows, unpack_rows
+from .engine.stepper import Runner, Stepper
 from .errors import InputError
 from .evidence import LazyArrays
 from .explanation import Explanation, Outline, StepAccount
 from .families import family_named
 from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
-from .layout import Rows, pack_rows, unpack_rows
 from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
 from .rules import Rules, changed_rules
 from .settings import Settings
-from .stepper import Runner, Stepper
 
 DEFAULT_SIDE = 120
 MAX_GENERATION = 10**15  # JavaScript and JSON readers still hold it exactly.

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from ..kernels import Grid
 from ..replay import Frame, Progress, Replay
-from ..replay.comparison import diff
-from ..replay.control import no_progress
-from ..replay.difference import Difference
-from ..replay.parallel import map_frames
-from .comparison import Comparer
-from .destination import DEFAULT_FPS, Destination, Rendered
-from .figure import annotated_pictures
-from .projection import Crop, Projection
+from ..replay.diffing.comparison import diff
+from ..replay.diffing.difference import Difference
+from ..replay.files.control import no_progress
+from ..replay.files.threads import map_frames
+from .drawing.projection import Crop, Projection
+from .drawing.theme import RUN_A, RUN_B
+from .figures.comparison import Comparer
+from .figures.figure import annotated_pictures
+from .figures.timeline import History
+from .outputs.destination import DEFAULT_FPS, Destination, Rendered
 from .selection import Run, frames_at, opened, opened_despite_damage, strided
-from .theme import RUN_A, RUN_B
-from .timeline import History
 
 
 def render_diff(

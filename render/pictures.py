@@ -5,16 +5,16 @@ from pathlib import Path
 
 from ..kernels import AnyFamily, Cell, InputError
 from ..replay import Frame, Progress, Replay
-from ..replay.control import no_progress
-from ..replay.parallel import map_frames
-from .destination import DEFAULT_FPS, Destination, Rendered, png_bytes
-from .figure import annotated_pictures, bare_pictures
-from .narration import Narrator
-from .palette import Palette
-from .projection import Crop, Projection
+from ..replay.files.control import no_progress
+from ..replay.files.threads import map_frames
+from .drawing.palette import Palette
+from .drawing.projection import Crop, Projection
+from .drawing.theme import MUTED
+from .figures.figure import annotated_pictures, bare_pictures
+from .figures.narration import Narrator
+from .figures.timeline import History
+from .outputs.destination import DEFAULT_FPS, Destination, Rendered, png_bytes
 from .selection import Run, frames_at, opened, strided
-from .theme import MUTED
-from .timeline import History
 
 
 def render(

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 from ..kernels.world import require_count
 from ..replay import Frame, Replay
-from ..replay.block import Block
-from ..replay.integrity import file_problems, structure_problems
-from ..replay.reader import open_replay
-from ..replay.schema import frames_per_chunk
-from ..replay.store import Store
+from ..replay.format.block import Block
+from ..replay.format.integrity import file_problems, structure_problems
+from ..replay.format.schema import frames_per_chunk
+from ..replay.format.store import Store
+from ..replay.runs.reader import open_replay
 
 Run: TypeAlias = str | Path | Replay
 

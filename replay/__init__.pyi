@@ -1,8 +1,9 @@
-from .causes import explain
-from .comparison import diff
-from .control import Progress
-from .difference import Difference
-from .difference_text import describe
+from .checking.goldens import Check, assert_golden, verify_all
+from .checking.junit import write_junit
+from .checking.verification import Verification, verify
+from .diffing.comparison import diff
+from .diffing.difference import Difference
+from .diffing.report import describe
 from .errors import (
     DamagedReplay,
     InputError,
@@ -12,23 +13,22 @@ from .errors import (
     Problem,
     UnreadableReplay,
 )
-from .exporting import Exported, export
-from .frame import Frame, World
-from .goldens import Check, assert_golden, verify_all
-from .importing import import_run
-from .junit import write_junit
+from .exchange.exporting import Exported, export
+from .exchange.importing import import_run
+from .files.control import Progress
 from .patterns import Pattern, parse_pattern, read_pattern
-from .publishing import branching, recording
-from .reader import Replay, open
-from .recorder import Recorder
-from .recovery import recover
-from .regimes import regime
-from .runs import Recorded, record, step
-from .scenario import Scenario, bundled_scenarios, load_scenario
-from .series import time_series
-from .summary import Summary, info
+from .runs.causes import explain
+from .runs.frame import Frame, World
+from .runs.publishing import branching, recording
+from .runs.reader import Replay, open
+from .runs.recorder import Recorder
+from .runs.recording import Recorded, record, step
+from .runs.recovery import recover
+from .runs.regimes import regime
+from .runs.series import time_series
+from .runs.summary import Summary, info
+from .scenarios.loading import Scenario, bundled_scenarios, load_scenario
 from .surveys import Survey, survey
-from .verification import Verification, verify
 
 __all__ = [
     "Check",

@@ -5,7 +5,7 @@ import pytest
 
 from lifereplay.kernels import Grid, InputError, World
 from lifereplay.replay.patterns import parse_pattern
-from lifereplay.replay.scenario import load_scenario
+from lifereplay.replay.scenarios.loading import load_scenario
 
 
 def pattern(text: str):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lifereplay.kernels import FAMILIES, World
-from lifereplay.replay.scenario import bundled_scenarios, load_scenario
+from lifereplay.replay.scenarios.loading import bundled_scenarios, load_scenario
 
 ROOT = Path(__file__).parents[1]
 

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import AnyFamily, Cell, Counter, World
+from ...kernels.engine.layout import Layout, unpack_rows
 from ...kernels.grid import read_only
-from ...kernels.layout import Layout, unpack_rows
-from ...replay.integrity import first_cell
+from ...replay.format.integrity import first_cell
 from .checkpoints import Moment
 from .history import History
 

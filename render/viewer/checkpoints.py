@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...kernels import Settings, World
+from ...kernels.engine.layout import Rows, unpack_rows
 from ...kernels.grid import read_only
-from ...kernels.layout import Rows, unpack_rows
 
 MAX_CHECKPOINTS = 2048
 MAX_BYTES = 128 << 20

@@ -10,7 +10,7 @@ from pathlib import Path
 from ... import replay
 from ...kernels import LifeReplayError
 from ...replay import Recorder
-from ...replay.schema import MAX_STRIDE
+from ...replay.format.schema import MAX_STRIDE
 from .. import render
 from .history import Edit, History
 from .messages import Download

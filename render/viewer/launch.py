@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from ... import replay
 from ...kernels import FAMILIES, InputError, World
 from ...replay import Scenario
-from ...replay.output import is_hdf5
-from ...replay.patterns.sources import is_file
+from ...replay.files.output import is_hdf5
+from ...replay.files.sources import is_file
 from ...replay.text import printable
 from ..selection import opened_despite_damage
 from .recording import Recording

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...kernels import Cell, Cells, Grid, Outcome, World
-from ..contrast import KINDS, PRECEDENCE, difference_colors
-from ..palette import ALIVE, NO_EVIDENCE, Palette
-from ..pooling import pooled
+from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
+from ..drawing.pooling import pooled
+from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
 from .messages import Sight
 
 # A board this small is sent whole, so that panning needs no round trip.

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...kernels import InputError
 from ...replay import Frame, Replay
-from ...replay.schema import EDIT
+from ...replay.format.schema import EDIT
 from ...replay.text import printable
 from .ruler import Ruler
 

@@ -12,7 +12,7 @@ import uvicorn
 
 from ...kernels import InputError
 from ...kernels.world import require_count
-from ...replay.control import held_signals
+from ...replay.files.control import held_signals
 from .app import create_app
 from .downloads import Downloads
 from .session import Session

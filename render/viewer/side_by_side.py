@@ -6,8 +6,8 @@ from typing import Any
 
 from ... import replay
 from ...kernels import Cell, InputError
-from ..contrast import BOTH, difference_codes, run_names
-from ..theme import RUN_A, RUN_B
+from ..drawing.theme import RUN_A, RUN_B
+from ..figures.contrast import BOTH, difference_codes, run_names
 from .messages import Change, Effect, Sight
 from .pictures import Picture, difference_picture
 from .recording import Recording

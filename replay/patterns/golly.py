@@ -5,7 +5,7 @@ import re
 from ...kernels.errors import InputError
 from ...kernels.grid import Grid
 from ...kernels.life_rule import parse_rule
-from .sources import blaming
+from ..files.sources import blaming
 
 _OTHER_SURFACES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...kernels.errors import InputError, unknown
+from ..files.sources import blaming, is_bare_name, is_file, read_limited
 from .builtin import BUILTIN_PATTERNS, builtin_name
 from .comments import split_comments, tagged
 from .life_1 import parse_life_105, parse_life_106
@@ -14,7 +15,6 @@ from .macrocell import parse_macrocell
 from .pattern import Pattern
 from .plaintext import ALIVE, DEAD, parse_plaintext
 from .rle import HEADER_START, parse_rle
-from .sources import blaming, is_bare_name, is_file, read_limited
 
 # The largest board takes 67 MB as a picture, and no more as RLE.
 MAX_BYTES = 100_000_000

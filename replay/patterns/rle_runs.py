@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kernels.engine.memory import keep_freed_memory
 from ...kernels.errors import InputError
 from ...kernels.grid import MAX_SIDE, Cells
-from ...kernels.memory import keep_freed_memory
 from .pattern import check_extent, no_cells
 
 _MAX_DIGITS = 12

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from ...kernels import AnyFamily, Cells, InputError
+from ...kernels.measure.counts import MAX_STEPS
 from ...kernels.rules import setting_text
-from ...kernels.tally import MAX_STEPS
 from ...kernels.world import require_count
-from ..scenario import Scenario, family_of, load_scenario
+from ..scenarios.loading import Scenario, family_of, load_scenario
 from ..text import printable
 from .sweep import (
     MAX_COMBINATIONS,

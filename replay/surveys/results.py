@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean, median_low
 from typing import Any, NamedTuple, TypeAlias
 
-from ...kernels.regime import REGIMES, RegimeName
+from ...kernels.measure.regime import REGIMES, RegimeName
 from ...kernels.rules import setting_text
 from .plan import Plan, Swept
 from .trial import Measured, Trial, total_names

@@ -7,18 +7,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...kernels import InputError, Runner, Stepper
+from ...kernels import InputError
 from ...kernels.world import require_count
-from ..control import Progress, held_signals, no_progress
 from ..errors import Interrupted
-from ..output import staged_output
-from ..parallel import usable_cores
+from ..files.control import Progress, held_signals, no_progress
+from ..files.output import staged_output
+from ..files.threads import usable_cores
 from .cluster import cluster_workers
 from .plan import Plan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
 from .table import Append, Table
-from .trial import Measured, Trial, load_kernels, run_seeds
+from .trial import Measured, Trial, run_seeds
 from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
@@ -47,12 +47,10 @@ class _Team(NamedTuple):
         count = usable_cores() if workers is None else workers
         return cls(require_count(count, "workers", minimum=1, maximum=MAX_WORKERS), scheduler)
 
-    def started(self, plan: Plan, runner: Runner) -> AbstractContextManager[Workers]:
+    def started(self, plan: Plan) -> AbstractContextManager[Workers]:
         if self.scheduler:
             return cluster_workers(self.scheduler)
-        if is_long := runner == "compiled":
-            load_kernels(plan.trials.values())
-        return local_workers(min(self.local, plan.runs), is_long)
+        return local_workers(min(self.local, plan.runs), True)
 
 
 def survey(
@@ -65,7 +63,6 @@ def survey(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
-    runner: Runner = "auto",
     **world_options: Any,
 ) -> Survey:
     """Classify a run for each seed and each valid combination of the values in `sweep`.
@@ -77,7 +74,7 @@ def survey(
     plan = make_plan(source, seeds, sweep or {}, steps, world_options)
     results: Results = {}
     if output is None:
-        _complete(plan, results, team, nullcontext(), runner, progress)
+        _complete(plan, results, team, nullcontext(), progress)
         return Survey(plan, None, results, resumed=0)
     path = Path(output)
     table = Table(plan, path)
@@ -87,7 +84,7 @@ def survey(
         # A pipe takes only the finished table.
         journal = nullcontext() if ordered == path else table.appending()
         if resumed < plan.runs:
-            _complete(plan, results, team, journal, runner, progress)
+            _complete(plan, results, team, journal, progress)
         table.write_whole(ordered, results)
     return Survey(plan, path, results, resumed)
 
@@ -97,15 +94,13 @@ def _complete(
     results: Results,
     team: _Team,
     journal: AbstractContextManager[Append | None],
-    runner: Runner,
     progress: Progress,
 ) -> None:
     """Add the missing runs to `results`, and to the journal as they finish."""
     missing = plan.runs - len(results)
-    runner = _planned_runner(plan, runner, missing)
-    with team.started(plan, runner) as workers, journal as append, held_signals() as signals:
+    with team.started(plan) as workers, journal as append, held_signals() as signals:
         tasks = _tasks(plan, results, missing // (workers.size * _TASKS_PER_WORKER))
-        for trial, by_seed in _finished(tasks, workers, runner, lambda: bool(signals)):
+        for trial, by_seed in _finished(tasks, workers, lambda: bool(signals)):
             if append:
                 append(trial, by_seed)
             results.update(((trial, seed), measured) for seed, measured in by_seed.items())
@@ -113,12 +108,6 @@ def _complete(
     if signals:
         kept = "are in the table; repeat the command to go on" if append else "were finished"
         raise Interrupted(f"interrupted: {len(results):,} of {plan.runs:,} runs {kept}", signals[0])
-
-
-def _planned_runner(plan: Plan, runner: Runner, runs: int) -> Runner:
-    largest = max(plan.trials.values(), key=lambda trial: trial.grid.cells)
-    stepper = Stepper(plan.family, largest.rules, largest.grid, runner=runner)
-    return stepper.planned(runs * plan.steps).runner
 
 
 def _tasks(plan: Plan, results: Results, fair_share: int) -> Iterator[_Task]:
@@ -131,14 +120,14 @@ def _tasks(plan: Plan, results: Results, fair_share: int) -> Iterator[_Task]:
 
 
 def _finished(
-    tasks: Iterator[_Task], workers: Workers, runner: Runner, stop: Callable[[], bool]
+    tasks: Iterator[_Task], workers: Workers, stop: Callable[[], bool]
 ) -> Iterator[tuple[Trial, Mapping[int, Measured]]]:
     """Results in the order that they arrive, with a bounded number of tasks under way."""
     pending: dict[Future[list[Measured]], _Task] = {}
     try:
         while not stop():
             for task in islice(tasks, workers.size * _TASKS_PER_WORKER - len(pending)):
-                pending[workers.executor.submit(run_seeds, *task, runner)] = task
+                pending[workers.executor.submit(run_seeds, *task)] = task
             if not pending:
                 return
             for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:

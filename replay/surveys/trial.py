@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, Runner, Stepper, World, family_named
-from ...kernels.course import Simulation
-from ...kernels.grid import MIN_SIDE
-from ...kernels.layout import pack_rows
-from ...kernels.regime import RegimeName, classify
-from ...kernels.tally import FIRST_EVENT, tally
+from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, World, family_named
+from ...kernels.measure.counts import FIRST_EVENT, tally
+from ...kernels.measure.course import Simulation
+from ...kernels.measure.regime import RegimeName, classify
 from .workers import stop_if_abandoned
 
 
@@ -67,17 +65,8 @@ class Trial:
         )
 
 
-def run_seeds(trial: Trial, seeds: Iterable[int], runner: Runner) -> list[Measured]:
-    return [_measure(trial, seed, runner) for seed in seeds]
-
-
-def load_kernels(trials: Iterable[Trial]) -> None:
-    """Compile or load what these trials run on, so that each worker need not."""
-    grid = Grid(MIN_SIDE, MIN_SIDE)  # A kernel serves every size.
-    board = pack_rows(np.zeros((1, *grid.shape), np.uint8))
-    for family, rules in {(trial.family, trial.rules) for trial in trials}:
-        stepper = Stepper(_itemized(family_named(family)), rules, grid, runner="compiled")
-        stepper.history(board, 0, 0)
+def run_seeds(trial: Trial, seeds: Iterable[int]) -> list[Measured]:
+    return [_measure(trial, seed) for seed in seeds]
 
 
 def total_names(family: AnyFamily) -> list[str]:
@@ -85,9 +74,11 @@ def total_names(family: AnyFamily) -> list[str]:
     return list(_totals(family))
 
 
-def _measure(trial: Trial, seed: int, runner: Runner) -> Measured:
+def _measure(trial: Trial, seed: int) -> Measured:
     world = trial.world(seed)
-    course = Simulation(world.stepper(runner), world.rows, world.generation, trial.steps)
+    course = Simulation(
+        world.stepper().planned(trial.steps * 100), world.rows, world.generation, trial.steps
+    )
     counted = tally(course, stop_if_abandoned)
     regime = classify(course, counted)
     events = {

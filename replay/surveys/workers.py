@@ -19,7 +19,7 @@ from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from ...kernels import LifeReplayError
-from ..parallel import POOL_NAME
+from ..files.threads import POOL_NAME
 
 MAX_WORKERS = 1024
 

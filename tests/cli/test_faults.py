@@ -16,9 +16,9 @@ from support import COMMAND, THOROUGH, require_tool, run_process
 
 from lifereplay import replay
 from lifereplay.kernels import World
-from lifereplay.replay import recovery
-from lifereplay.replay.store import Store
-from lifereplay.replay.writer import Writer
+from lifereplay.replay.format.store import Store
+from lifereplay.replay.format.writer import Writer
+from lifereplay.replay.runs import recovery
 
 ENDLESS = ["--steps", "9000000"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -37,7 +37,7 @@ def busy_writer(lifereplay):
     processes = []
 
     def start(*arguments):
-        environment = os.environ | {"LIFEREPLAY_RUNNER": "numpy"}
+        environment = os.environ
         process = subprocess.Popen(
             [*COMMAND, *arguments], stderr=subprocess.PIPE, env=environment, text=True
         )
@@ -92,16 +92,16 @@ def test_after_a_kill_the_earlier_file_is_untouched_and_recover_rescues(busy_wri
 def record_and_publish_commits(world, path, committed):
     with replay.recording(world, path) as recorder:
         while True:
-            recorder.step(3, runner="numpy")
+            recorder.step(3)
             committed.value = recorder._writer.committed + 1
 
 
 @pytest.mark.parametrize("batch", range(4))
 def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkeypatch):
     """Tiny chunks make the writer spend its time committing, where a kill is hardest to take."""
-    monkeypatch.setattr("lifereplay.replay.schema._CELLS_PER_CHUNK", 1)
+    monkeypatch.setattr("lifereplay.replay.format.schema._CELLS_PER_CHUNK", 1)
     if batch % 2:  # Stored as a large board is.
-        monkeypatch.setattr("lifereplay.replay.schema._MAX_CELLS_HASHED_TOGETHER", 0)
+        monkeypatch.setattr("lifereplay.replay.format.schema._MAX_CELLS_HASHED_TOGETHER", 0)
     context, moments = multiprocessing.get_context("fork"), random.Random(batch)
     world, rescued = World.create("switchboard", size=16, seed=batch), 0
     for attempt in range(50 if THOROUGH else 8):

@@ -39,7 +39,7 @@ def damaged(data, chance):
 @pytest.mark.parametrize("batch", range(8))
 def test_random_flips_and_truncations(lifereplay, batch, monkeypatch):
     if batch % 4 >= 2:  # Stored as a large board is, and still quick.
-        monkeypatch.setattr("lifereplay.replay.schema._MAX_CELLS_HASHED_TOGETHER", 0)
+        monkeypatch.setattr("lifereplay.replay.format.schema._MAX_CELLS_HASHED_TOGETHER", 0)
     family, chance = ["mutual-aid", "switchboard"][batch % 2], random.Random(batch)
     replay.record(family, "good.h5", size=12, steps=4, every=1 + batch // 4)
     data = replay.step("good.h5", 3, paint={(1, 1): 1}).path.read_bytes()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lifereplay.replay.patterns import BUILTIN_PATTERNS, read_pattern
-from lifereplay.replay.scenario import load_scenario
+from lifereplay.replay.scenarios.loading import load_scenario
 
 # The period, and the move in x and y that it brings.
 RECURRING = {

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lifereplay.kernels import Grid, InputError, World
-from lifereplay.replay.exporting import pattern_of
+from lifereplay.replay.exchange.exporting import pattern_of
 from lifereplay.replay.patterns import Pattern, format_cells, format_rle, parse_pattern
-from lifereplay.replay.scenario import load_scenario
+from lifereplay.replay.scenarios.loading import load_scenario
 
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="bgolly is not installed")
 worlds = st.builds(

@@ -3,8 +3,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 from lifereplay import replay
-from lifereplay.render.canvas import Canvas
-from lifereplay.render.lettering import text_width
+from lifereplay.render.drawing.canvas import Canvas
+from lifereplay.render.drawing.lettering import text_width
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ from PIL import Image, ImageSequence
 
 from lifereplay import replay
 from lifereplay.render import render
-from lifereplay.render.canvas import Picture
-from lifereplay.render.gif import write_gif
+from lifereplay.render.drawing.canvas import Picture
+from lifereplay.render.outputs.gif import write_gif
 
 
 def delays(path):

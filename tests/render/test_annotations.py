@@ -8,7 +8,8 @@ import pytest
 
 from lifereplay import replay
 from lifereplay.kernels import World
-from lifereplay.render import lettering, render
+from lifereplay.render import render
+from lifereplay.render.drawing import lettering
 
 WHITE, CYAN, AMBER, GRAY, VIOLET, RED = 0xFFFFFF, 0x00FFFF, 0xFFBF00, 0x808080, 0xEE82EE, 0xC4321C
 EVENT_COLORS = [0x00FF00, 0xFFFDD0, 0xFF7F50, CYAN, AMBER]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from lifereplay import replay
 from lifereplay.kernels import FAMILIES, World
 from lifereplay.render import render
-from lifereplay.render.palette import Palette
-from lifereplay.render.pooling import pooled
+from lifereplay.render.drawing.palette import Palette
+from lifereplay.render.drawing.pooling import pooled
 
 EMPTY, GRAY = 0x101418, 0xC8D2DC
 LIME, CREAM, CORAL, CYAN, AMBER, GOLD = 0x00FF00, 0xFFFDD0, 0xFF7F50, 0x00FFFF, 0xFFBF00, 0xFFD700
@@ -91,7 +91,7 @@ def test_a_reduced_board_keeps_lone_cells(record, decode):
 
 @given(st.integers(1, 40), st.integers(1, 40), st.integers(1, 50), st.permutations(range(9)))
 def test_each_block_keeps_its_last_code_in_precedence(monkeypatch, height, width, side, precedence):
-    monkeypatch.setattr("lifereplay.render.pooling._CELLS_AT_ONCE", 100)
+    monkeypatch.setattr("lifereplay.render.drawing.pooling._CELLS_AT_ONCE", 100)
     codes = np.random.default_rng(side).geometric(0.6, (height, width)).astype(np.uint8) % 9
     expected = [
         [

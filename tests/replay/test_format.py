@@ -49,10 +49,10 @@ def test_h5dump_reads_the_arrays(tmp_path, size, steps):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_equal_runs_give_equal_bytes_on_either_runner(family, tmp_path):
-    for runner in ("numpy", "compiled"):
-        replay.record(family, tmp_path / runner, size=160, steps=400, runner=runner)
-    assert (tmp_path / "numpy").read_bytes() == (tmp_path / "compiled").read_bytes()
+def test_equal_runs_give_equal_bytes(family, tmp_path):
+    for name in ("first", "second"):
+        replay.record(family, tmp_path / name, size=160, steps=400)
+    assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
 
 
 @pytest.mark.parametrize("chunks", [(1, 10, 10), (3, 4, 7)])

@@ -148,8 +148,7 @@ def crowd_step(board, rules):
     return kernels.Transition(after, {"crowding": count, "outcome": numbered({1: after})})
 
 
-@pytest.mark.parametrize("runner", ["numpy", "compiled"])
-def test_a_fourth_family_needs_only_its_declaration(lifereplay, monkeypatch, runner):
+def test_a_fourth_family_needs_only_its_declaration(lifereplay, monkeypatch):
     toy = kernels.Family(
         name="crowd",
         title="Crowd",
@@ -161,7 +160,6 @@ def test_a_fourth_family_needs_only_its_declaration(lifereplay, monkeypatch, run
         facts=lambda step, cell: [count_fact("crowding", "Crowding", step.at("crowding", cell))],
     )
     monkeypatch.setitem(kernels.FAMILIES, "crowd", toy)
-    monkeypatch.setenv("LIFEREPLAY_RUNNER", runner)
     assert lifereplay("record crowd -o run.h5 --size 70x9 --steps 9 --set crowd=3").status == 0
     assert lifereplay("verify run.h5").status == 0
     assert "Crowding" in lifereplay("explain run.h5 --cell 1,1 --depth 2").out

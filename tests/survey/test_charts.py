@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from lifereplay import cli, render, replay
-from lifereplay.render.charts_regimes import COLORS
+from lifereplay.render.charts.regime_map import COLORS
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lifereplay.kernels import World, tally
-from lifereplay.kernels.course import Simulation
-from lifereplay.kernels.regime import classify
+from lifereplay.kernels import World
+from lifereplay.kernels.measure import counts as tally
+from lifereplay.kernels.measure.course import Simulation
+from lifereplay.kernels.measure.regime import classify
 from lifereplay.replay import load_scenario
 
 RULES = st.sampled_from(["B3/S23", "B34/S34", "B2/S", "B0/S8", "B0/S", "B3/S12345"])

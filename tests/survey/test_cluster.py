@@ -48,7 +48,7 @@ def test_a_cluster_gives_the_local_table_even_if_a_worker_is_killed(
     cluster, worker_processes, tmp_path
 ):
     def table(name, **options):
-        replay.survey("switchboard", tmp_path / name, runner="numpy", **OPTIONS, **options)
+        replay.survey("switchboard", tmp_path / name, **OPTIONS, **options)
         return (tmp_path / name).read_bytes()
 
     def kill_midway(done, total):
@@ -65,9 +65,7 @@ def test_a_cluster_gives_the_local_table_even_if_a_worker_is_killed(
 
 def test_a_lost_scheduler_leaves_a_table_to_resume(cluster, worker_processes, tmp_path):
     def survey(**options):
-        return replay.survey(
-            "switchboard", tmp_path / "t.csv", runner="numpy", **OPTIONS, **options
-        )
+        return replay.survey("switchboard", tmp_path / "t.csv", **OPTIONS, **options)
 
     with pytest.raises(replay.LifeReplayError, match="run the survey again"):
         survey(scheduler=cluster.scheduler_address, progress=lambda *_: cluster.close())

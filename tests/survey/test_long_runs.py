@@ -31,10 +31,9 @@ def vector(request):
     return vector["family"], vector["seed"], options, [vector[key] for key in MEASURES]
 
 
-@pytest.mark.parametrize("runner", ["numpy", "compiled"])
-def test_vectors_in_a_survey(vector, runner):
+def test_vectors_in_a_survey(vector):
     family, seed, options, expected = vector
-    (row,) = replay.survey(family, seeds=seed, runner=runner, **options).rows
+    (row,) = replay.survey(family, seeds=seed, **options).rows
     assert [row[key] for key in MEASURES] == expected
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from lifereplay import cli, replay
-from lifereplay.replay import DamagedReplay, InputError, regimes
+from lifereplay.replay import DamagedReplay, InputError
+from lifereplay.replay.runs import regimes
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import csv
 import fcntl
 import io
 import multiprocessing
-import os
 import resource
 import signal
 import subprocess
@@ -158,14 +157,12 @@ def command(table):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize("runner", ["numpy", "compiled"])
-def test_a_signal_keeps_the_finished_rows(table, finished, number, runner):
+def test_a_signal_keeps_the_finished_rows(table, finished, number):
     table.unlink()
     words = [sys.executable, "-c", SIGNALED, str(int(number)), *command(table)]
     # Workers hold the pipes too, so an orphan would keep this from returning.
     stopped = subprocess.run(
         words,
-        env={**os.environ, "LIFEREPLAY_RUNNER": runner},
         start_new_session=True,
         capture_output=True,
         text=True,
@@ -194,7 +191,7 @@ def test_a_killed_worker_is_reported(table, monkeypatch):
 
     others, options = set(multiprocessing.active_children()), {"seeds": "1-20", "workers": 1}
     with pytest.raises(replay.LifeReplayError, match="a worker was killed"):
-        survey(table, runner="compiled", progress=kill_workers, **options)
+        survey(table, progress=kill_workers, **options)
     assert survey(table, **options).resumed > 0
 
 

@@ -29,7 +29,7 @@ def survey_command(line):
 
 
 def test_the_table_is_the_same_for_any_number_of_workers(tmp_path):
-    options = {"seeds": "1-30", "sweep": {"support_min": "3,8"}, "runner": "compiled", **SMALL}
+    options = {"seeds": "1-30", "sweep": {"support_min": "3,8"}, **SMALL}
     for workers in (1, 2, 5):
         replay.survey("mutual-aid", f"{workers}.csv", workers=workers, **options)
     assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1
@@ -183,7 +183,7 @@ from lifereplay import replay
 
 def survey():
     forks.clear()
-    rows = replay.survey("life", seeds="1-4", size=12, steps=60, workers=2, runner="compiled").rows
+    rows = replay.survey("life", seeds="1-4", size=12, steps=60, workers=2).rows
     print(len(forks))
     return rows
 

@@ -7,8 +7,8 @@ from viewer.visitor import colors_of, words_of
 
 from lifereplay import replay
 from lifereplay.kernels import World
-from lifereplay.render.palette import rgb
-from lifereplay.render.theme import RUN_B
+from lifereplay.render.drawing.palette import rgb
+from lifereplay.render.drawing.theme import RUN_B
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -11,7 +11,7 @@ from PIL import Image
 from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.render import render
-from lifereplay.render.palette import rgb
+from lifereplay.render.drawing.palette import rgb
 from lifereplay.render.viewer import chart, checkpoints, downloads
 from lifereplay.render.viewer.messages import Download, Paint, Reset, Rule, Setting, Sight
 from lifereplay.render.viewer.pictures import world_picture

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from playwright.sync_api import expect
 
-from lifereplay.render.palette import Palette, rgb
+from lifereplay.render.drawing.palette import Palette, rgb
 
 TWO_FAMILIES = ["mutual-aid", "switchboard"]
 SIDE = 24

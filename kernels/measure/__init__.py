@@ -1,0 +1,1 @@
+"""What a run does over time: its counts, its cycle and its regime."""

@@ -1,0 +1,1 @@
+"""Charts of a run and of a survey, drawn with matplotlib."""

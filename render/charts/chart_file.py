@@ -1,0 +1,44 @@
+"""What the charts share. matplotlib is imported only once one is drawn."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING
+
+from ...kernels.errors import unknown
+from ...replay.files.output import staged_output
+from ...replay.text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Without dates, a chart of the same data is the same file.
+_METADATA = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+_DOTS_PER_INCH, _TITLE_CHARACTERS_PER_INCH = 110, 11
+
+
+def require_chart_format(path: Path) -> str:
+    if (suffix := path.suffix.lower()) not in _METADATA:
+        raise unknown("chart extension", suffix, _METADATA)
+    return suffix
+
+
+@contextmanager
+def chart(
+    path: Path, title: Iterable[str], inches: tuple[float, float], inputs: Iterable[Path]
+) -> Iterator["Figure"]:
+    """A figure to draw on, saved as `path` when the block ends."""
+    suffix = require_chart_format(path)
+    with staged_output(path, inputs=inputs) as partial:
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        # A `$` in a file's name is text, not mathematics.
+        with rc_context({"text.parse_math": False, "svg.hashsalt": "lifereplay", "font.size": 9}):
+            figure = Figure(inches, _DOTS_PER_INCH, layout="constrained")
+            width = int(inches[0] * _TITLE_CHARACTERS_PER_INCH)
+            figure.suptitle("\n".join(fill(printable(line), width) for line in title))
+            yield figure
+            with partial.open("wb") as file:
+                figure.savefig(file, format=suffix[1:], metadata=_METADATA[suffix])

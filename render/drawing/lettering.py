@@ -1,0 +1,77 @@
+"""Text as color indices. FreeType is slow, so each word and digit is drawn only once."""
+
+import re
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from ...kernels import Cells
+from ...replay.text import printable
+from .theme import INK, shaded
+
+_PIECES = re.compile(r"[^\d ]+| |\d")
+_MAX_CHARACTERS = 400
+
+
+class Style(NamedTuple):
+    size: int
+    color: str = INK
+    bold: bool = False
+
+    @property
+    def height(self) -> int:
+        return round(self.size * 1.4)
+
+
+def lettered(text: str, style: Style) -> Cells:
+    """One line, `style.height` tall."""
+    pieces = _PIECES.findall(text[:_MAX_CHARACTERS]) or [""]
+    return np.concatenate([_piece(piece, style) for piece in pieces], axis=1)
+
+
+def text_width(text: str, style: Style) -> int:
+    return int(lettered(text, style).shape[1])
+
+
+def fitted(text: str, style: Style, width: int) -> Cells:
+    """One line, cut short with an ellipsis if it is wider than `width`."""
+    line = lettered(text, style)
+    while line.shape[1] > width and text:
+        text = text[: (min(len(text), _MAX_CHARACTERS) - 1) * width // line.shape[1]]
+        line = lettered(text + "…", style)
+    return line[:, :width]
+
+
+@lru_cache(maxsize=64)
+def wrapped(text: str, style: Style, width: int, limit: int) -> tuple[str, ...]:
+    """At most `limit` lines, broken at spaces. The last takes whatever is left."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and (len(lines) == limit or text_width(f"{lines[-1]} {word}", style) <= width):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=1024)
+def _piece(text: str, style: Style) -> Cells:
+    font, text = _font(style.size, style.bold), printable(text)
+    image = Image.new("L", (round(font.getlength(text)), style.height))
+    ImageDraw.Draw(image).text((0, round(style.size * 1.05)), text, 255, font, anchor="ls")
+    return shaded(np.asarray(image), style.color)
+
+
+@lru_cache(maxsize=32)
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Matplotlib's own font, found without importing it; Pillow's where a packager removed it."""
+    package = find_spec("matplotlib")
+    folder = Path(package.origin if package and package.origin else "").parent
+    path = folder / "mpl-data/fonts/ttf" / f"DejaVuSans{'-Bold' * bold}.ttf"
+    if not path.is_file():
+        return ImageFont.load_default(size)
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)

@@ -1,0 +1,46 @@
+"""The colors around the board: dark text on white, as a printed figure has."""
+
+from functools import cache
+
+import numpy as np
+
+from ...kernels import Cells
+from .palette import rgb
+
+PAPER = "#ffffff"
+INK = "#1c2128"
+MUTED = "#606a75"
+FAINT = "#e3e7eb"
+ALERT = "#c4321c"
+MARKER = "#ffffff"
+HALO = "#000000"
+RUN_A, RUN_B = "#2f95ff", "#ff4f9a"
+
+_SHADES = 16
+
+
+def _blend(color: str, share: float) -> str:
+    pairs = zip(rgb(PAPER), rgb(color), strict=True)
+    return "#" + bytes(round(paper + (ink - paper) * share) for paper, ink in pairs).hex()
+
+
+_RAMPS = {
+    color: [_blend(color, shade / (_SHADES - 1)) for shade in range(_SHADES)]
+    for color in (INK, MUTED, ALERT, RUN_A, RUN_B)
+}
+FIXED_COLORS = tuple(
+    dict.fromkeys([PAPER, FAINT, HALO, *(shade for ramp in _RAMPS.values() for shade in ramp)])
+)
+"""Every picture's color table begins with these, so smoothed text is shaded only once."""
+FIRST_INDEX = 1
+"""Index 0 is never painted: in a GIF it means a pixel that did not change."""
+
+
+def shaded(coverage: Cells, color: str) -> Cells:
+    """Color indices for `color` laid on the paper, with `coverage` from 0 to 255."""
+    return _ramp(color)[coverage // (256 // _SHADES)]
+
+
+@cache
+def _ramp(color: str) -> Cells:
+    return np.array([FIRST_INDEX + FIXED_COLORS.index(shade) for shade in _RAMPS[color]], np.uint8)

@@ -1,0 +1,163 @@
+"""Turns a frame into a scene, from its family's declaration alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...kernels import Cell, Counter, Grid, Outcome, World
+from ...kernels.evidence import Censuses, census, censuses
+from ...kernels.grid import Mask
+from ...kernels.rules import setting_text
+from ...replay import Frame, Replay
+from ...replay.text import counted
+from ..drawing.marks import Rings, ring_limit, rings_if_rare
+from ..drawing.palette import ALIVE, UNKNOWN, Palette
+from ..drawing.projection import Projection
+from ..drawing.theme import MARKER
+from .scene import Entry, Panel, Scene, Symbol
+
+_CHANGES_LISTED = 3
+_LOST, _GAINED = "#b04ad0", "#2f95ff"
+
+
+@dataclass(frozen=True)
+class Narrator:
+    palette: Palette
+    projection: Projection
+    run: Replay | None = None
+    """Where the frames come from; without it, an edit is named but not described."""
+    cell: Cell | None = None
+    stages: bool = False
+
+    def scene(self, frame: Frame) -> Scene:
+        world, panel = frame.world, self.panel(frame.world)
+        counts = None if world.evidence is None else censuses(world.evidence)
+        note, rings = (
+            self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
+        )
+        earlier = list(self._earlier_panels(world)) if self.stages else []
+        rules = world.rules.as_dict()
+        return Scene(
+            grid=world.grid,
+            generation=world.generation,
+            panels=[*earlier, panel._replace(rings=rings if self.palette.color else ())],
+            title=world.family.title,
+            subtitles=[
+                board_line(world.grid),
+                world.settings.opening_text(),
+                *projection_lines(self.projection, world.grid.shape),
+            ],
+            settings_heading="Rules",
+            settings=[(name, setting_text(value) or "none") for name, value in rules.items()],
+            legend_heading="This Step",
+            legend=self._legend(world, counts, earlier),
+            population=f"population {world.population:,}",
+            note=note + self._key(world),
+            alert=frame.event == "edit",
+            explanation=None if self.cell is None else world.explain(self.cell),
+        )
+
+    def panel(self, world: World) -> Panel:
+        palette, codes = self.palette, self.palette.codes(world)
+        shown = self.projection.shown(codes, palette.precedence)
+        return Panel("After", codes, palette.colors, shown)
+
+    @cached_property
+    def _departures(self) -> list[Counter]:
+        return [counter for counter in self.palette.family.counters if counter.departure]
+
+    def _rare(self, frame: Frame, counts: Censuses | None) -> Iterator[Rings]:
+        """Each outcome is judged alone, so that a common one does not hide a rare one."""
+        if counts is None or not self.palette.color:
+            return
+        crop = self.projection.crop
+        most = ring_limit(crop) + frame.settings.grid.cells - crop.width * crop.height
+        for counter in self._departures:
+            for value in counter.values:
+                if 0 < counts(counter.array)[value] <= most:  # Otherwise a search is in vain.
+                    color = self.palette.colors[value] if counter.array == "outcome" else MARKER
+                    yield rings_if_rare(color, frame.evidence[counter.array] == value, crop)
+
+    def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
+        """What the edits of this generation have changed so far."""
+        if self.run is None:
+            return "Edited. ", []
+        before = self.run[self.run.store.frames_before(frame.generation)].world
+        painted: Mask = before.board != frame.occupancy
+        count = int(np.count_nonzero(painted))
+        changes = [f"{counted(count, 'cell')} painted"] if count else []
+        changes += ["{} {} → {}".format(*c) for c in before.settings.changes_to(frame.settings)]
+        if len(changes) > _CHANGES_LISTED + 1:  # The note must have room for the rest of its text.
+            changes[_CHANGES_LISTED:] = [f"and {len(changes) - _CHANGES_LISTED} more settings"]
+        rings = rings_if_rare(MARKER, painted, self.projection.crop)
+        return f"Edited: {', '.join(changes) or 'no change'}. ", [rings]
+
+    def _key(self, world: World) -> str:
+        if world.evidence is None:
+            return f"No evidence: {world.no_evidence}. Live cells are gray."
+        if not self.palette.color:
+            return "Color is off. Live cells are gray."
+        if self._departures:
+            limit = ring_limit(self.projection.crop)
+            return f"Rare events are ringed: each kind that has {limit} cells or fewer."
+        return ""
+
+    def _earlier_panels(self, world: World) -> Iterator[Panel]:
+        """The boards that the Step passed through, each colored by how it left the one before."""
+        empty = self.palette.colors[0]
+        changed = (_LOST, _GAINED) if self.palette.color else (empty, ALIVE.color)
+        colors, before = (empty, *changed, ALIVE.color), None
+        for label, array in world.family.stages:
+            if world.evidence is None:
+                label, codes = f"{label}: no evidence", np.zeros_like(world.board)
+            else:
+                board = world.evidence[array]
+                codes, before = (board if before is None else before) + 2 * board, board
+            yield Panel(
+                label.capitalize(), codes, colors, self.projection.shown(codes, (0, 1, 3, 2))
+            )
+
+    def _legend(self, world: World, counts: Censuses | None, earlier: list[Panel]) -> list[Entry]:
+        entries = [*self._outcome_entries(counts), *self._event_entries(counts, earlier)]
+        if self.palette.shows_outcomes(world):
+            return entries
+        return [entry._replace(symbol=None) for entry in entries]
+
+    def _outcome_entries(self, counts: Censuses | None) -> Iterator[Entry]:
+        outcomes = self.palette.family.outcomes
+        for code, outcome in enumerate(outcomes):
+            yield self._outcome_entry(outcome, counts("outcome")[code] if counts else None)
+        if self.run and self.run.origin == "imported":
+            count = sum(counts("outcome")[len(outcomes) :]) if counts else None
+            yield self._outcome_entry(UNKNOWN, count)
+
+    def _outcome_entry(self, outcome: Outcome, count: int | None) -> Entry:
+        if outcome.optional and self.palette.color and not self.palette.deaths:
+            return Entry(None, count, f"{outcome.label} (not drawn)")
+        return Entry(Symbol("cell", outcome.color), count, outcome.label)
+
+    def _event_entries(self, counts: Censuses | None, earlier: list[Panel]) -> Iterator[Entry]:
+        family = self.palette.family
+        for counter in family.counters:
+            count = counter.count_in(counts(counter.array)) if counts else None
+            symbol = Symbol("ring", MARKER) if counter.departure else None
+            yield Entry(symbol, count, counter.singular + "s" * (count != 1))
+        for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
+            cells = census(panel.codes)
+            for code, verb in ((2, "gained"), (1, "lost")):
+                count = cells[code] if counts else None
+                yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
+
+
+def board_line(grid: Grid) -> str:
+    return f"{grid.width} × {grid.height} {grid.topology}"
+
+
+def projection_lines(projection: Projection, shape: tuple[int, ...]) -> Iterator[str]:
+    x, y, width, height = projection.crop
+    if (height, width) != shape:
+        yield f"showing {width} × {height} from {x},{y}"
+    if projection.shrink > 1:
+        yield f"{projection.shrink} × {projection.shrink} cells per pixel"

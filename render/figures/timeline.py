@@ -1,0 +1,109 @@
+"""The population chart under the board, with a cursor at the generation shown."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from ...kernels import Cells
+from ...replay import Replay
+from ...replay.format.schema import EDIT
+from ..drawing.canvas import Box, Canvas
+from ..drawing.lettering import text_width
+from ..drawing.metrics import Metrics
+from ..drawing.theme import ALERT, FAINT, INK, MUTED, shaded
+
+_SUPERSAMPLING = 3
+
+
+class History(NamedTuple):
+    runs: Mapping[str, Replay]
+    """By the color of their curves."""
+    first: int
+    last: int
+    key: str = "by generation"
+
+    def columns(self, generations: NDArray[np.int64], width: int) -> NDArray[np.int64]:
+        share = (generations - self.first) / max(self.last - self.first, 1)
+        return (share * (width - 1)).round().astype(np.int64)
+
+
+class _Curve(NamedTuple):
+    """The stored populations that fall in each column; `high` is -1 where there are none."""
+
+    low: NDArray[np.int64]
+    high: NDArray[np.int64]
+    edited: NDArray[np.bool_]
+
+
+class Timeline:
+    def __init__(self, canvas: Canvas, box: Box, history: History, metrics: Metrics) -> None:
+        self._canvas, self._history, self._metrics = canvas, history, metrics
+        self._chart = box._replace(height=box.height - metrics.small.height - metrics(2))
+        curves = {color: _curve(run, history, box.width) for color, run in history.runs.items()}
+        peak = max(int(curve.high.max(initial=0)) for curve in curves.values())
+        for color, curve in curves.items():
+            self._draw_curve(curve, peak, color, filled=len(curves) == 1)
+        self._draw_axes(peak, any(curve.edited.any() for curve in curves.values()))
+        self._plain = self._chart.of(canvas.pixels).copy()
+
+    def point_at(self, generation: int) -> None:
+        column = int(self._history.columns(np.array(generation), self._chart.width))
+        self._chart.of(self._canvas.pixels)[:] = self._plain
+        self._strip(column, self._metrics.stroke)[:] = self._canvas.index(INK)
+
+    def _draw_curve(self, curve: _Curve, peak: int, color: str, filled: bool) -> None:
+        pixels, metrics = self._chart.of(self._canvas.pixels), self._metrics
+        height, known = self._chart.height, np.flatnonzero(curve.high >= 0)
+        if not len(known):
+            return
+        levels = np.column_stack([curve.high[known], curve.low[known]])
+        rows = metrics.stroke + (1 - levels / max(peak, 1)) * (height - 2 * metrics.stroke)
+        if filled:
+            tops = np.interp(np.arange(self._chart.width), known, rows[:, 0], height, height)
+            pixels[np.arange(height)[:, np.newaxis] >= tops] = self._canvas.index(FAINT)
+        points = np.column_stack([known.repeat(2) + 0.5, rows.ravel()])
+        coverage = _smooth_line(points, self._chart, metrics(1.5 * _SUPERSAMPLING))
+        np.copyto(pixels, shaded(coverage, color), where=coverage > 40)
+        for column in np.flatnonzero(curve.edited).tolist():
+            tick = self._strip(column, 3 * metrics.stroke)
+            tick[-metrics(6) :] = self._canvas.index(ALERT)
+
+    def _strip(self, column: int, width: int) -> Cells:
+        start = min(max(column - width // 2, 0), self._chart.width - width)
+        return self._chart.of(self._canvas.pixels)[:, start : start + width]
+
+    def _draw_axes(self, peak: int, edited: bool) -> None:
+        canvas, chart, metrics = self._canvas, self._chart, self._metrics
+        canvas.fill(Box(chart.x, chart.bottom, chart.width, metrics(1)), MUTED)
+        style, first, last = metrics.small, f"{self._history.first:,}", f"{self._history.last:,}"
+        below = Box(chart.x, chart.bottom + metrics(2), chart.width, style.height)
+        canvas.write(below, first, style)
+        canvas.write(below, last, style, right=True)
+        has_gaps = any(run.stride > 1 for run in self._history.runs.values())
+        caption = f"population {self._history.key}, {'stored ' * has_gaps}peak {peak:,}"
+        caption += "; edits in red" * edited
+        room = chart.width - 2 * (text_width(last, style) + metrics(8))
+        width = max(min(text_width(caption, style), room), 0)
+        middle = below._replace(x=chart.x + (chart.width - width) // 2, width=width)
+        canvas.write(middle, caption, style)
+
+
+def _curve(run: Replay, history: History, width: int) -> _Curve:
+    curve = _Curve(np.full(width, 1 << 32), np.full(width, -1), np.zeros(width, bool))
+    for _, stored in run.store.all_entries():
+        generations = stored["generation"]
+        entries = stored[(history.first <= generations) & (generations <= history.last)]
+        columns = history.columns(entries["generation"], width)
+        np.minimum.at(curve.low, columns, entries["population"].astype(np.int64))
+        np.maximum.at(curve.high, columns, entries["population"].astype(np.int64))
+        curve.edited[columns[entries["event"] == EDIT]] = True
+    return curve
+
+
+def _smooth_line(points: NDArray[np.float64], box: Box, width: int) -> Cells:
+    image = Image.new("L", (box.width * _SUPERSAMPLING, box.height * _SUPERSAMPLING))
+    ImageDraw.Draw(image).line((points * _SUPERSAMPLING).ravel().tolist(), 255, width)
+    return np.asarray(image.reduce(_SUPERSAMPLING))

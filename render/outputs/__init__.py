@@ -1,0 +1,1 @@
+"""The file formats that pictures are written in."""

@@ -1,0 +1,1 @@
+"""Proving runs right: by re-simulation, and against golden files."""

@@ -1,0 +1,1 @@
+"""Comparing two runs: align their frames, find where they part, and report it."""

@@ -1,0 +1,1 @@
+"""Dealing with the operating system: safe output, input files, signals and threads."""

@@ -1,0 +1,145 @@
+"""Consecutive frames under one config, packed: the unit that is read, written and compared."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...kernels import AnyFamily, Cells, Grid, Stepper
+from ...kernels.engine.layout import Rows
+from ...kernels.engine.stepper import BitPlanes
+from ...kernels.evidence import LazyArrays
+from .packing import Packed, pack, pack_planes, packed_length, populations, unpack
+from .schema import (
+    ENTRY,
+    OCCUPANCY,
+    STEP,
+    Config,
+    Digests,
+    Entries,
+    array_bits,
+    frame_digests,
+    has_array_digests,
+    row_digests,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    family: AnyFamily
+    config: Config
+    entries: Entries
+    arrays: Mapping[str, Packed]
+    start: int | None = None
+    """The first frame's index in its replay; None for frames that are not stored."""
+    deflated: Mapping[str, Packed] = field(default_factory=dict)
+    """The stored bytes of each array for which this block is exactly one chunk."""
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @property
+    def grid(self) -> Grid:
+        return self.config.settings.grid
+
+    @property
+    def generations(self) -> NDArray[np.int64]:
+        generations: NDArray[np.int64] = self.entries["generation"]
+        return generations
+
+    @cached_property
+    def array_digests(self) -> Mapping[str, Digests]:
+        arrays = self.arrays  # Holding `self` would make a cycle, and keep the arrays too long.
+        return LazyArrays(arrays.keys(), lambda name: row_digests(arrays[name]))
+
+    @property
+    def digests(self) -> Digests:
+        return self._hash()
+
+    @cached_property
+    def _hash(self) -> Callable[[], Digests]:
+        """Python 3.11 locks a cached property for all instances, so threads would hash in turn."""
+        parts = self.array_digests if has_array_digests(self.grid) else self.arrays
+        return cache(partial(frame_digests, self.entries, self.config, parts))
+
+    def part(self, start: int, stop: int | None = None) -> "Block":
+        entries = self.entries[start:stop]
+        if len(entries) == len(self):
+            return self
+        arrays = LazyArrays(self.arrays.keys(), lambda name: self.arrays[name][start:stop])
+        index = None if self.start is None else self.start + start
+        return Block(self.family, self.config, entries, arrays, index)
+
+    def cells(self, name: str, offset: int) -> Cells:
+        """One array of one frame, `[y, x]`."""
+        bits = array_bits(self.family)[name]
+        frame: Cells = unpack(self.arrays[name][offset : offset + 1], bits, self.grid.shape)[0]
+        return frame
+
+    def stored_as(self, row: int, config: Config, names: tuple[str, ...]) -> "Block":
+        """This block for a file that has its config at `row` and holds the arrays `names`."""
+        same_config = config.text == self.config.text and self.entries["config"][0] == row
+        if same_config and set(names) == set(self.arrays):
+            return self
+        entries = self.entries.copy()
+        entries["config"] = row
+        return replace(
+            self, config=config, entries=entries, arrays={n: self.arrays[n] for n in names}
+        )
+
+
+def stepper_for(family: AnyFamily, config: Config) -> Stepper:
+    return Stepper(family, config.settings.rules, config.settings.grid, config.matching)
+
+
+def stepped_block(
+    family: AnyFamily, config: Config, previous: Rows, generations: NDArray[np.int64]
+) -> Block:
+    """The frames at `generations`, from the board one Step before each."""
+    planes = stepper_for(family, config).transitions(previous, generations - 1)
+    arrays = packed_arrays(family, config.settings.grid, planes)
+    return block_of_steps(family, config, arrays, generations)
+
+
+def packed_arrays(family: AnyFamily, grid: Grid, planes: BitPlanes) -> Mapping[str, Packed]:
+    """Each is packed on first use."""
+    bits = array_bits(family)
+    return LazyArrays(bits, lambda name: pack_planes(planes[name], bits[name], grid))
+
+
+def block_of_steps(
+    family: AnyFamily, config: Config, arrays: Mapping[str, Packed], generations: NDArray[np.int64]
+) -> Block:
+    return Block(family, config, _entries(generations, STEP, arrays[OCCUPANCY]), arrays)
+
+
+def given_block(
+    family: AnyFamily, config: Config, generation: int, event: int, values: Mapping[str, Cells]
+) -> Block:
+    """Frames from `generation` on that hold `values`, `[frame, y, x]`, and otherwise zeros."""
+    frames, cells = len(values[OCCUPANCY]), config.settings.grid.cells
+    arrays = {
+        name: pack(values[name], bits)
+        if name in values
+        else np.zeros((frames, packed_length(cells, bits)), np.uint8)
+        for name, bits in array_bits(family).items()
+    }
+    generations = generation + np.arange(frames)
+    return Block(family, config, _entries(generations, event, arrays[OCCUPANCY]), arrays)
+
+
+def differing_frames(a: Packed, b: Packed) -> NDArray[np.bool_]:
+    if a.shape[1] % 8 == 0:
+        return np.asarray((a.view(np.uint64) != b.view(np.uint64)).any(axis=1))
+    return np.asarray((a != b).any(axis=1))
+
+
+def _entries(generations: ArrayLike, event: int, boards: Packed) -> Entries:
+    entries = np.zeros(len(boards), ENTRY)
+    entries["generation"] = generations
+    entries["event"] = event
+    entries["evidence_valid"] = event == STEP
+    entries["population"] = populations(boards)
+    return entries

@@ -1,0 +1,97 @@
+"""Turns frames into the hashed and deflated chunks that a writer appends."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import AnyFamily, Grid
+from .block import Block
+from .hdf5_writing import Deflated, deflate
+from .packing import join_frames
+from .schema import (
+    ARRAY_DIGESTS,
+    ENTRY,
+    OCCUPANCY,
+    Config,
+    Digests,
+    Origin,
+    array_bits,
+    frames_per_chunk,
+    has_array_digests,
+)
+from .store import Store
+
+_CELL_STEPS_PER_CHUNK = 1 << 30
+# About what a board deflates to when a tenth of it is alive at random.
+_NOISE_BITS_PER_CELL = 0.45
+
+
+class Plan(NamedTuple):
+    """What is fixed for a whole file."""
+
+    family: AnyFamily
+    grid: Grid
+    arrays: tuple[str, ...]
+    stride: int
+    origin: Origin
+
+    @property
+    def chunk_frames(self) -> int:
+        """Fewer under a long stride, so that commits stay seconds apart."""
+        affordable = _CELL_STEPS_PER_CHUNK // (max(self.grid.cells, 1 << 12) * self.stride)
+        return min(frames_per_chunk(self.grid), max(affordable, 1))
+
+    @classmethod
+    def of(cls, store: Store) -> "Plan":
+        header = store.header
+        return cls(store.family, store.grid, store.array_names, header.stride, header.origin)
+
+
+class Piece(NamedTuple):
+    """Frames of a chunk, under the config at `row`."""
+
+    row: int
+    config: Config
+    make: Callable[[], Block]
+
+
+class Chunk(NamedTuple):
+    columns: dict[str, NDArray[Any]]
+    """Its rows of each dataset in `/frames`, but for the digests that commit them."""
+    digests: Digests
+    arrays: dict[str, Deflated]
+
+
+def encode(plan: Plan, pieces: Sequence[Piece]) -> Chunk:
+    blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
+    digests = np.concatenate([block.digests for block in blocks])
+    return Chunk(_columns(plan, blocks), digests, _arrays(plan, blocks))
+
+
+def _columns(plan: Plan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
+    entries = np.concatenate([block.entries for block in blocks])
+    columns = {name: entries[name] for name in ENTRY.names or ()}
+    if has_array_digests(plan.grid):
+        by_name = [[b.array_digests[name] for name in sorted(plan.arrays)] for b in blocks]
+        columns[ARRAY_DIGESTS] = np.concatenate([np.stack(each, axis=1) for each in by_name])
+    return columns
+
+
+def _arrays(plan: Plan, blocks: list[Block]) -> dict[str, Deflated]:
+    """How well the boards deflate tells whether their evidence is noise."""
+    frames, bits = plan.chunk_frames, array_bits(plan.family)
+    ready = blocks[0].deflated if len(blocks[0]) == frames else {}
+
+    def array(name: str, is_noise: bool) -> Deflated:
+        if name in ready:
+            return ready[name]
+        parts = [block.arrays[name] for block in blocks]
+        data = join_frames(parts, plan.grid.cells * bits[name], frames)
+        # Taken for noise, an array of mostly zeros would inflate at half the speed.
+        return deflate(data, is_noise and 3 * int(np.count_nonzero(data)) > len(data))
+
+    boards = array(OCCUPANCY, is_noise=False)
+    is_noise = 8 * len(boards) > _NOISE_BITS_PER_CELL * frames * plan.grid.cells
+    return {name: boards if name == OCCUPANCY else array(name, is_noise) for name in plan.arrays}

@@ -1,0 +1,224 @@
+"""Reads an HDF5 file that may be damaged or hostile.
+
+HDF5 only finds chunks here. They are inflated and unpacked by this module, so no filter or
+plugin runs, no other file is opened, and nothing larger than a declared chunk is allocated.
+"""
+
+import math
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+from isal import igzip_lib
+from numpy.typing import DTypeLike, NDArray
+
+from ...kernels import LifeReplayError
+from ..errors import UnreadableReplay
+from .packing import Packed, split_frames, unpack
+
+MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
+_MAX_ATTRIBUTE_BYTES = 1024
+_NBIT, _DEFLATE = h5py.h5z.FILTER_NBIT, h5py.h5z.FILTER_DEFLATE
+# h5py maps HDF5's error codes onto all of these.
+_HDF5_ERRORS = (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError)
+
+
+class Container:
+    def __init__(self, path: Path, unfinished: bool = False) -> None:
+        """`unfinished` opens a file whose writer died. Damage can hang HDF5 in that mode."""
+        self.path = path
+        if not path.is_file():
+            reason = "is not a file" if path.exists() else "does not exist"
+            raise UnreadableReplay(f"{path} {reason}; give the path of a replay")
+        try:
+            # HDF5 lets a process open a file twice only with equal locking, so keep h5py's.
+            locking = False if unfinished else None
+            self._file = h5py.File(path, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
+        except _HDF5_ERRORS as error:
+            raise self._unopened(error) from error
+
+    def close(self) -> None:
+        self._file.close()
+
+    def unreadable(self, reason: str) -> UnreadableReplay:
+        return UnreadableReplay(
+            f"{self.path} cannot be read as a replay: {reason}; restore it or record it again"
+        )
+
+    @contextmanager
+    def decoding(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except LifeReplayError:
+            raise
+        except _HDF5_ERRORS as error:
+            if not self._file:
+                raise UnreadableReplay(f"{self.path} is closed; read it while open") from None
+            raise self.unreadable(f"{what} is damaged ({error})") from error
+
+    def attribute(self, name: str) -> object:
+        """A root attribute as text, an integer or a list of integers; None if absent."""
+        with self.decoding(f"attribute {name}"):
+            if name not in self._file.attrs:
+                return None
+            stored = self._file.attrs.get_id(name)
+            size = math.prod(stored.shape) * stored.dtype.itemsize
+            if stored.dtype.kind not in "Siu" or size > _MAX_ATTRIBUTE_BYTES:
+                raise self.unreadable(f"attribute {name} is not a short fixed-length value")
+            value = self._file.attrs[name].tolist()
+            return value.decode(errors="replace") if isinstance(value, bytes) else value
+
+    def find(self, name: str, dtype: DTypeLike, dimensions: int) -> "Dataset | None":
+        with self.decoding(f"/{name}"):
+            node = self._file.id
+            for part in name.encode().split(b"/"):
+                if not isinstance(node, h5py.h5g.GroupID) or not node.links.exists(part):
+                    return None
+                if node.links.get_info(part).type != h5py.h5l.TYPE_HARD:
+                    raise self.unreadable(f"/{name} is a link, which could lead to another file")
+                node = h5py.h5o.open(node, part)
+            if not isinstance(node, h5py.h5d.DatasetID):
+                raise self.unreadable(f"/{name} is not a dataset")
+            return Dataset(self, name, node, np.dtype(dtype), dimensions)
+
+    def dataset(self, name: str, dtype: DTypeLike, dimensions: int) -> "Dataset":
+        found = self.find(name, dtype, dimensions)
+        if found is None:
+            raise self.unreadable(f"/{name} is missing")
+        return found
+
+    def has_more_than(self, known: Collection[str]) -> bool:
+        """Whether there is a link, or an attribute written `path@name`, that is not `known`."""
+
+        def is_unknown(path: str, node: Any) -> bool:
+            if any(f"{path}@{name}" not in known for name in node.attrs):
+                return True
+            for name in node if isinstance(node, h5py.Group) else ():
+                inner = f"{path}/{name}".lstrip("/")
+                is_hard = node.id.links.get_info(name.encode()).type == h5py.h5l.TYPE_HARD
+                if inner not in known or not is_hard or is_unknown(inner, node[name]):
+                    return True
+            return False
+
+        with self.decoding("the list of its contents"):
+            return is_unknown("", self._file)
+
+    def _unopened(self, error: Exception) -> UnreadableReplay:
+        if isinstance(error, PermissionError):
+            return UnreadableReplay(f"{self.path} may not be read; check its permissions")
+        if isinstance(error, BlockingIOError):
+            return UnreadableReplay(f"another program is writing {self.path}; close it there first")
+        if "signature not found" in str(error):
+            return UnreadableReplay(
+                f"{self.path} is not a replay (not an HDF5 file); make one with lifereplay record"
+            )
+        if "already open for write" in str(error):
+            return UnreadableReplay(
+                f"{self.path} is unfinished; if its writer has died, run lifereplay recover on it"
+            )
+        return self.unreadable(f"it is damaged or cut short ({error})")
+
+
+class Dataset:
+    """Rows along the first axis, read a chunk at a time. Threads may share it."""
+
+    def __init__(
+        self, container: Container, name: str, stored: Any, dtype: np.dtype[Any], dimensions: int
+    ) -> None:
+        self._container, self._stored = container, stored
+        self.name, self.dtype = name, dtype
+        # The layout comes first: asking a virtual dataset for its shape opens other files.
+        plan = stored.get_create_plist()
+        chunked = plan.get_layout() == h5py.h5d.CHUNKED and not plan.get_external_count()
+        self._require(chunked, "is not stored in chunks inside the file")
+        filters = [plan.get_filter(index)[0] for index in range(plan.get_nfilters())]
+        self._require(filters in ([_DEFLATE], [_NBIT, _DEFLATE]), "needs deflate and at most N-bit")
+        self._require(stored.dtype == dtype, f"holds {stored.dtype} where {dtype} belongs")
+        self.shape: tuple[int, ...] = stored.shape
+        self.chunk_shape: tuple[int, ...] = plan.get_chunk()
+        self._require(
+            len(self.shape) == len(self.chunk_shape) == dimensions, "has the wrong dimensions"
+        )
+        self.bits: int = stored.get_type().get_precision() if _NBIT in filters else 0
+        self._require(
+            not self.bits or (self.bits in (1, 4) and dtype == np.uint8 and dimensions == 3),
+            "has an unsupported precision",
+        )
+        self._require(not self.bits or stored.get_type().get_offset() == 0, "has a bit offset")
+        row_of_chunks = math.prod(map(max, self.chunk_shape, (0, *self.shape[1:])))
+        self._require(
+            min(self.chunk_shape) > 0 and row_of_chunks * dtype.itemsize <= MAX_CHUNK_BYTES,
+            f"has chunks of more than {MAX_CHUNK_BYTES >> 20} MiB",
+        )
+        self.whole_rows = self.chunk_shape[1:] == self.shape[1:]
+        self._rows_of_chunk = lru_cache(maxsize=2)(self._decode_rows)
+        self._frames_of_chunk = lru_cache(maxsize=2)(self._decode_frames)
+
+    @property
+    def length(self) -> int:
+        return self.shape[0]
+
+    def read(self, start: int, stop: int) -> NDArray[Any]:
+        return self._gather(self._rows_of_chunk, start, stop)
+
+    def packed(self, start: int, stop: int) -> Packed:
+        """Frames as they are stored; only for a dataset with `bits` and `whole_rows`."""
+        return self._gather(self._frames_of_chunk, start, stop)
+
+    def deflated(self, *corner: int) -> NDArray[np.uint8]:
+        size = self._chunk_bytes()
+        room = np.empty(size + size // 4 + 1024, np.uint8)
+        with self._container.decoding(f"the chunk of /{self.name} at row {corner[0]}"):
+            skipped_filters, data = self._stored.read_direct_chunk(corner, out=room)
+        self._require(not skipped_filters, "has a chunk that is not deflated")
+        return room[: len(data)]
+
+    def _gather(self, chunk_at: Any, start: int, stop: int) -> NDArray[Any]:
+        self._require(0 <= start < stop <= self.length, f"has no row {stop - 1}")
+        step = self.chunk_shape[0]
+        parts: list[NDArray[Any]] = [
+            chunk_at(first)[max(start - first, 0) : stop - first]
+            for first in range(start - start % step, stop, step)
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def _decode_frames(self, first: int) -> Packed:
+        frames, *shape = self.chunk_shape
+        return split_frames(self._inflated(first, 0, 0), math.prod(shape) * self.bits, frames)
+
+    def _decode_rows(self, first: int) -> NDArray[Any]:
+        if self.whole_rows:
+            return self._values(first, *(0 for _ in self.shape[1:]))
+        rows = np.empty((self.chunk_shape[0], *self.shape[1:]), self.dtype)
+        sides = self.chunk_shape[1:]
+        for corner in product(*map(range, (0,) * len(sides), self.shape[1:], sides)):
+            tile = rows[:, *(slice(at, at + n) for at, n in zip(corner, sides, strict=True))]
+            tile[...] = self._values(first, *corner)[tuple(map(slice, tile.shape))]
+        return rows
+
+    def _values(self, *corner: int) -> NDArray[Any]:
+        data = self._inflated(*corner)
+        if self.bits:
+            data = unpack(data[np.newaxis], self.bits, (1, math.prod(self.chunk_shape)))
+        return data.view(self.dtype).reshape(self.chunk_shape)
+
+    def _chunk_bytes(self) -> int:
+        values = math.prod(self.chunk_shape)
+        return values * self.bits // 8 + 1 if self.bits else values * self.dtype.itemsize
+
+    def _inflated(self, *corner: int) -> NDArray[np.uint8]:
+        size, inflater = self._chunk_bytes(), igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB)
+        data = b""
+        with suppress(igzip_lib.IsalError):  # type: ignore[arg-type]  # isal's stub is wrong.
+            data = inflater.decompress(self.deflated(*corner).data, size + 1)
+        self._require(len(data) == size and inflater.eof, f"is damaged at row {corner[0]}")
+        return np.frombuffer(data, np.uint8)
+
+    def _require(self, condition: bool, otherwise: str) -> None:
+        if not condition:
+            raise self._container.unreadable(f"/{self.name} {otherwise}")

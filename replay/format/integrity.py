@@ -1,0 +1,187 @@
+"""The checks that need no simulation: is anything damaged, missing or out of order?"""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import Cell, Cells
+from ...kernels.evidence import LazyArrays
+from ...kernels.world import MAX_GENERATION
+from ..errors import Problem
+from .block import Block, differing_frames
+from .packing import Packed, populations
+from .schema import (
+    EDIT,
+    EVENTS,
+    OCCUPANCY,
+    OPENING,
+    STEP,
+    Entries,
+    frame_digests,
+    has_array_digests,
+)
+from .store import Store
+
+
+def file_problems(store: Store) -> list[Problem]:
+    problems = [
+        Problem(f"evidence array {name} is missing", array=name)
+        for name in store.expected_arrays
+        if name not in store.array_names
+    ]
+    expected = store.header.frames
+    if wrong := {name: n for name, n in store.lengths.items() if n != expected}:
+        name, length = min(wrong.items(), key=lambda item: item[1])
+        where = "its datasets hold" if len(wrong) == len(store.lengths) else f"/{name} holds"
+        cause = "frames are missing" if length < expected else "there are extra frames"
+        problems.append(Problem(f"{cause}: the run has {expected} but {where} {length}"))
+    elif not expected:
+        problems.append(Problem("it has no frames"))
+    elif _run_digest(store) != store.digest:
+        problems.append(Problem("the run digest does not match the header and frame digests"))
+    return problems
+
+
+def block_problems(store: Store, block: Block) -> list[Problem]:
+    """The first problem of each kind in a stored block."""
+    return structure_problems(store, block) + content_problems(store, block)
+
+
+def structure_problems(store: Store, block: Block) -> list[Problem]:
+    """Those after which no Step can be taken and no two runs aligned."""
+    return [*_order_problems(store, block), *_matching_problems(block)]
+
+
+def content_problems(store: Store, block: Block) -> list[Problem]:
+    problems = [p for name in block.arrays for p in _array_problems(store, block, name)]
+    return [*problems, *_digest_problems(store, block)]
+
+
+def checked(store: Store, block: Block) -> Block:
+    store.refuse(earliest(block_problems(store, block)))
+    return block
+
+
+def checked_on_use(store: Store, block: Block) -> Block:
+    """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
+    if not has_array_digests(store.grid):
+        return checked(store, block)
+    store.refuse(earliest([*structure_problems(store, block), *_digest_problems(store, block)]))
+
+    def array(name: str) -> Packed:
+        store.refuse(earliest(list(_array_problems(store, block, name))))
+        return block.arrays[name]
+
+    array(OCCUPANCY)
+    return replace(block, arrays=LazyArrays(store.array_names, array), deflated={})
+
+
+def earliest(problems: list[Problem]) -> list[Problem]:
+    """Those at the first bad frame; later ones mostly follow from them."""
+    first = min((problem.frame or 0 for problem in problems), default=0)
+    return [problem for problem in problems if (problem.frame or 0) == first]
+
+
+def problem_at(
+    block: Block, offset: int, message: str, array: str | None = None, cell: Cell | None = None
+) -> Problem:
+    frame = None if block.start is None else block.start + offset
+    return Problem(message, int(block.generations[offset]), frame, array, cell)
+
+
+def first_true(flags: NDArray[np.bool_]) -> list[int]:
+    """The index of the first true flag, or nothing: made for a `for` statement."""
+    return [int(flags.argmax())] if flags.any() else []
+
+
+def first_cell(cells: Cells | NDArray[np.bool_]) -> Cell:
+    y, x = divmod(int(cells.astype(bool, copy=False).argmax()), cells.shape[1])
+    return x, y
+
+
+def entries_before(store: Store, block: Block) -> Entries:
+    """The entry before each of the block's; frame 0 is given its own."""
+    first = max((block.start or 0) - 1, 0)
+    return np.concatenate([store.entries(first, first + 1), block.entries[:-1]])
+
+
+def _run_digest(store: Store) -> str:
+    digests = hashlib.sha256()
+    for piece in store.all_digests(store.frames):
+        digests.update(piece.data)
+    return store.header.run_digest(digests)
+
+
+def _order_problems(store: Store, block: Block) -> Iterator[Problem]:
+    now, before = block.entries, entries_before(store, block)
+    (start, stop), stride = _frames_of(block), store.header.stride
+    follower = store.entries(stop, stop + 1)["event"] if stop < store.frames else [EDIT]
+    may_be_early = np.append(now["event"][1:], follower) == EDIT
+    generation, previous, event = now["generation"], before["generation"], now["event"]
+    due, is_step = (previous // stride + 1) * stride, event == STEP
+    for wrong, message in (
+        ((generation < 0) | (generation > MAX_GENERATION), "the generation is out of range"),
+        (event >= len(EVENTS), "the event is not opening, step or edit"),
+        ((event == OPENING) != (np.arange(start, stop) == 0), "frame 0 alone must be the opening"),
+        (now["evidence_valid"] != is_step, "evidence_valid must be 1 for a Step and 0 otherwise"),
+        ((event == EDIT) & (generation != previous), "an edit must repeat generation {previous}"),
+        (is_step & (generation <= previous), "it is out of order, after generation {previous}"),
+        (is_step & (generation > due), "frames are missing: generation {due} should come first"),
+        (is_step & (generation < due) & ~may_be_early, "it is stored off the stride"),
+        (is_step & (now["config"] != before["config"]), "the config changes without an edit"),
+    ):
+        for at in first_true(wrong):
+            yield problem_at(block, at, message.format(previous=previous[at], due=due[at]))
+
+
+def _matching_problems(block: Block) -> Iterator[Problem]:
+    if (matching := block.config.matching) and matching.flaw:
+        cell, reason = matching.flaw
+        yield problem_at(block, 0, f"the matching is not perfect: {reason}", "matching", cell)
+
+
+def _array_problems(store: Store, block: Block, name: str) -> Iterator[Problem]:
+    yield from _population_problems(block) if name == OCCUPANCY else _stray_evidence(block, name)
+    if has_array_digests(store.grid):
+        stored = store.array_digests(*_frames_of(block))[name]
+        for at in first_true(differing_frames(block.array_digests[name], stored)):
+            yield problem_at(block, at, f"{name} does not match its digest", name)
+
+
+def _population_problems(block: Block) -> Iterator[Problem]:
+    counted, stored = populations(block.arrays[OCCUPANCY]), block.entries["population"]
+    for at in first_true(counted != stored):
+        message = f"occupancy has {counted[at]} live cells but population says {stored[at]}"
+        yield problem_at(block, at, message, OCCUPANCY)
+
+
+def _stray_evidence(block: Block, name: str) -> Iterator[Problem]:
+    invalid = np.flatnonzero(block.entries["event"] != STEP)
+    if not len(invalid):
+        return
+    for at in first_true(np.asarray(block.arrays[name][invalid].any(axis=1))):
+        x, y = cell = first_cell(block.cells(name, invalid[at]))
+        message = f"{name} is set at cell {x},{y}, though this frame has no valid evidence"
+        yield problem_at(block, int(invalid[at]), message, name, cell)
+
+
+def _frames_of(block: Block) -> tuple[int, int]:
+    return block.start or 0, (block.start or 0) + len(block)
+
+
+def _digest_problems(store: Store, block: Block) -> Iterator[Problem]:
+    frames = _frames_of(block)
+    if has_array_digests(store.grid):
+        suspects = "array digests, entries or config"
+        digests = frame_digests(block.entries, block.config, store.array_digests(*frames))
+    else:
+        suspects, digests = "occupancy, evidence, entries or config", block.digests
+    for at in first_true(differing_frames(digests, store.digests.read(*frames))):
+        if altered := store.altered_settings(int(block.entries["config"][at])):
+            message = f"the frame digest does not match: its {' and '.join(altered)} changed"
+            yield problem_at(block, at, message, altered[0])
+        else:
+            yield problem_at(block, at, f"the frame digest does not match its {suspects}")

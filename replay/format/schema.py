@@ -1,0 +1,150 @@
+"""Replay format 1: its names, limits and digests, as docs/format.md describes them."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import AnyFamily, Grid, InputError, Matching, Settings
+from ...kernels.grid import Topology
+from ...kernels.opening import Opening
+from .packing import Packed
+
+FORMAT = "lifereplay"
+FORMAT_VERSION = (1, 0)
+MAX_FRAMES = 100_000_000
+MAX_STRIDE = 1_000_000
+MAX_CONFIG_BYTES = 1 << 16
+OCCUPANCY = "occupancy"
+ARRAY_DIGESTS = "array_digests"
+
+Origin: TypeAlias = Literal["recorded", "imported"]
+Event: TypeAlias = Literal["opening", "step", "edit"]
+EVENTS: tuple[Event, ...] = ("opening", "step", "edit")
+OPENING, STEP, EDIT = range(3)
+
+ENTRY = np.dtype(
+    [
+        ("generation", "<i8"),
+        ("event", "u1"),
+        ("evidence_valid", "u1"),
+        ("config", "<u4"),
+        ("population", "<u4"),
+    ]
+)
+"""A frame's values in `/frames`, laid out as its digest reads them."""
+Entries: TypeAlias = NDArray[Any]
+Digests: TypeAlias = NDArray[np.uint8]
+CHECKSUMMED = ("rules", "topology", "matching")
+
+# A megabit a plane keeps a chunk's arithmetic in cache and a seek to about a millisecond.
+_CELLS_PER_CHUNK = 1 << 20
+_MAX_CELLS_HASHED_TOGETHER = 1 << 18
+
+
+def frames_per_chunk(grid: Grid) -> int:
+    return min(max(_CELLS_PER_CHUNK // grid.cells, 1), 256)
+
+
+def has_array_digests(grid: Grid) -> bool:
+    """They let a reader check one array without the others, which a small board does not repay."""
+    return grid.cells > _MAX_CELLS_HASHED_TOGETHER
+
+
+def array_bits(family: AnyFamily) -> dict[str, int]:
+    return {OCCUPANCY: 1, **family.evidence}
+
+
+def array_path(name: str) -> str:
+    return name if name == OCCUPANCY else f"evidence/{name}"
+
+
+class Header(msgspec.Struct, frozen=True):
+    """The root attributes that the run digest covers."""
+
+    format: str
+    version: tuple[int, int]
+    family: str
+    stride: Annotated[int, msgspec.Meta(ge=1, le=MAX_STRIDE)]
+    origin: Origin
+    frames: Annotated[int, msgspec.Meta(ge=0)]
+
+    def run_digest(self, frame_digests: "hashlib._Hash") -> str:
+        """Finish a hash that has read every frame digest in order."""
+        version = ".".join(map(str, self.version))
+        fields = (self.format, version, self.family, self.stride, self.origin, self.frames)
+        whole = frame_digests.copy()
+        whole.update("".join(f"{field}\n" for field in fields).encode())
+        return whole.hexdigest()
+
+
+class StoredConfig(msgspec.Struct, frozen=True):
+    rules: dict[str, Any]
+    topology: Topology
+    size: tuple[int, int]
+    seed: int | None
+    density: float | None
+    opening: str
+    matching: Annotated[int, msgspec.Meta(ge=0)] | None
+
+    def settings(self, family: AnyFamily) -> Settings:
+        names = family.rules.__struct_fields__
+        if missing := [name for name in names if name not in self.rules]:
+            raise InputError(f"its rules lack {missing[0]}")
+        grid = Grid(*self.size, self.topology)
+        family.require_size(grid)
+        Opening(self.opening, self.seed, self.density)
+        rules = family.make_rules({name: self.rules[name] for name in names})
+        return Settings(rules, grid, self.seed, self.density, self.opening)
+
+
+@dataclass(frozen=True)
+class Config:
+    """A row of `/configs` with the matching that it points to."""
+
+    text: bytes
+    settings: Settings
+    matching: Matching | None
+    matching_row: int | None
+
+    @classmethod
+    def of(cls, settings: Settings, matching: Matching | None, row: int | None) -> "Config":
+        grid, origin = settings.grid, (settings.seed, settings.density, settings.opening)
+        size = grid.width, grid.height
+        stored = StoredConfig(settings.rules.as_dict(), grid.topology, size, *origin, row)
+        return cls(msgspec.json.encode(stored), settings, matching, row)
+
+    @cached_property
+    def matching_digest(self) -> bytes:
+        return self.matching.digest if self.matching else hashlib.sha256().digest()
+
+    def checksums(self) -> list[int]:
+        """One for each of `CHECKSUMMED`, to tell which of them broke a digest."""
+        rules, topology = str(self.settings.rules), self.settings.grid.topology
+        return [zlib.crc32(p) for p in (rules.encode(), topology.encode(), self.matching_digest)]
+
+    def context(self, arrays: Iterable[str]) -> bytes:
+        names = "".join(f"{name}\n" for name in arrays).encode()
+        own = hashlib.sha256(self.text).digest()
+        return hashlib.sha256(own + self.matching_digest + names).digest()
+
+
+def frame_digests(entries: Entries, config: Config, parts: Mapping[str, Packed]) -> Digests:
+    """`parts` holds each array's digests if the board `has_array_digests`, or else its cells."""
+    names = sorted(parts)
+    context = np.frombuffer(config.context(names), np.uint8)
+    heads = entries.view(np.uint8).reshape(len(entries), -1)
+    columns = [heads, np.tile(context, (len(entries), 1)), *(parts[name] for name in names)]
+    # One buffer a frame: each call into hashlib hands the interpreter to another thread.
+    return row_digests(np.concatenate(columns, axis=1))
+
+
+def row_digests(rows: Packed) -> Digests:
+    joined = b"".join(hashlib.sha256(row).digest() for row in rows)
+    return np.frombuffer(joined, np.uint8).reshape(-1, 32)

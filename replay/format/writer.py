@@ -1,0 +1,211 @@
+"""Streams frames into a replay file, so that a kill at any moment keeps every commit."""
+
+import hashlib
+import os
+import re
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import h5py
+import msgspec
+import numpy as np
+
+from ...kernels import InputError, Matching, Settings
+from ..files.output import Salvageable, cannot_write, quoted
+from ..files.threads import WORKERS, submit
+from ..version import VERSION
+from .block import Block
+from .chunks import Chunk, Piece, Plan, encode
+from .hdf5_writing import Sink
+from .schema import (
+    ARRAY_DIGESTS,
+    CHECKSUMMED,
+    ENTRY,
+    EVENTS,
+    FORMAT,
+    FORMAT_VERSION,
+    MAX_FRAMES,
+    Config,
+    Header,
+    array_bits,
+    array_path,
+    has_array_digests,
+)
+
+# Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
+_CHUNKS_PER_COMMIT = 8
+
+
+class Writer:
+    """Takes frames in order. Other threads make, hash and deflate them."""
+
+    def __init__(self, file: h5py.File, plan: Plan) -> None:
+        self._file, self.plan = file, plan
+        self._chunk_frames = plan.chunk_frames
+        self.frames = self.committed = 0
+        self._config: Config | None = None
+        self._pieces: list[Piece] = []
+        self._encoding: deque[Future[Chunk]] = deque()
+        self._uncommitted: list[Chunk] = []
+        self._run_digest = hashlib.sha256()
+        self._syncing = threading.Thread()
+        self._create_datasets()
+        for name, value in msgspec.structs.asdict(self._header()).items():
+            file.attrs[name] = np.bytes_(value.encode()) if isinstance(value, str) else value
+        file.attrs["digest"] = np.bytes_("0" * 64)
+        file.attrs["producer"] = np.bytes_(f"lifereplay {VERSION}")
+        file.swmr_mode = True
+
+    @property
+    def room(self) -> int:
+        """The most frames that the next `add` may bring."""
+        return self._chunk_frames - self.frames % self._chunk_frames
+
+    def configure(self, settings: Settings, matching: Matching | None) -> Config:
+        """Set what is in force for the frames that follow."""
+        current = self._config
+        row = current.matching_row if current else None
+        if matching and not (current and current.matching == matching):
+            row = self._matchings.length
+            self._matchings.append(matching.partners[np.newaxis])
+        config = Config.of(settings, matching, row)
+        if current and config.text == current.text:
+            return current
+        self._texts.append(np.frombuffer(config.text, np.uint8))
+        self._offsets.append([self._texts.length] if current else [0, self._texts.length])
+        self._checksums.append([config.checksums()])
+        self._config = config
+        return config
+
+    def add(self, frames: int, make: Callable[[], Block]) -> None:
+        assert self._config and 0 < frames <= self.room
+        require_room(self.frames + frames)
+        self._pieces.append(Piece(self._checksums.length - 1, self._config, make))
+        self.frames += frames
+        if self.frames % self._chunk_frames == 0:
+            self._encode_pieces(backlog=WORKERS + 1)
+
+    def copy(self, block: Block) -> None:
+        if block.config is not self._config:
+            self.configure(block.config.settings, block.config.matching)
+        done = 0
+        while frames := min(self.room, len(block) - done):
+            self.add(frames, partial(block.part, done, done + frames))
+            done += frames
+
+    def finish(self) -> None:
+        self._encode_pieces(backlog=0)
+        self._commit()
+        self._file.attrs.modify("frames", self.frames)
+        self._file.attrs.modify("digest", np.bytes_(self._header().run_digest(self._run_digest)))
+        self._file.flush()
+
+    def _header(self) -> Header:
+        plan = self.plan
+        return Header(
+            FORMAT, FORMAT_VERSION, plan.family.name, plan.stride, plan.origin, self.frames
+        )
+
+    def _create_datasets(self) -> None:
+        file, plan, bits = self._file, self.plan, array_bits(self.plan.family)
+        for group in ("evidence", "frames", "configs"):
+            file.create_group(group)
+        chunk, rows = (
+            (self._chunk_frames, *plan.grid.shape),
+            self._chunk_frames * _CHUNKS_PER_COMMIT,
+        )
+        self._arrays = {n: Sink(file, array_path(n), "u1", chunk, bits[n]) for n in plan.arrays}
+        types = {name: ENTRY[name] for name in ENTRY.names or ()}
+        types["event"] = h5py.enum_dtype({name: n for n, name in enumerate(EVENTS)}, "u1")
+        self._columns = {n: Sink(file, f"frames/{n}", dtype, (rows,)) for n, dtype in types.items()}
+        if has_array_digests(plan.grid):
+            shape = rows, len(plan.arrays), 32
+            self._columns[ARRAY_DIGESTS] = Sink(file, f"frames/{ARRAY_DIGESTS}", "u1", shape)
+        self._digests = Sink(file, "frames/digest", "u1", (rows, 32))
+        self._texts = Sink(file, "configs/text", "u1", (1024,))
+        self._offsets = Sink(file, "configs/offsets", "<u8", (16,))
+        self._checksums = Sink(file, "configs/checksums", "<u4", (16, len(CHECKSUMMED)))
+        if plan.family.matched:
+            self._matchings = Sink(file, "matchings", "<u4", (1, plan.grid.cells))
+
+    def _encode_pieces(self, backlog: int) -> None:
+        if self._pieces:
+            self._encoding.append(submit(partial(encode, self.plan, self._pieces)))
+            self._pieces = []
+        while len(self._encoding) > backlog:
+            chunk = self._encoding.popleft().result()
+            for name, sink in self._arrays.items():
+                sink.append_chunk(chunk.arrays[name], len(chunk.digests))
+            self._uncommitted.append(chunk._replace(arrays={}))
+            if len(self._uncommitted) == _CHUNKS_PER_COMMIT:
+                self._commit()
+
+    def _commit(self) -> None:
+        """The count of digests is the commit, so they reach the file after all else."""
+        if not self._uncommitted:
+            return
+        chunks, self._uncommitted = self._uncommitted, []
+        digests = np.concatenate([chunk.digests for chunk in chunks])
+        for name, sink in self._columns.items():
+            sink.append(np.concatenate([chunk.columns[name] for chunk in chunks]))
+        self._file.flush()
+        self._digests.append(digests)
+        self._file.flush()
+        self._run_digest.update(digests.data)
+        self.committed = self._digests.length
+        if not self._syncing.is_alive():
+            self._syncing = _start_sync(self._file.filename)
+
+
+def require_room(frames: int) -> None:
+    if frames > MAX_FRAMES:
+        raise InputError(
+            f"a replay holds at most {MAX_FRAMES:,} frames; take fewer Steps or use --every"
+        )
+
+
+@contextmanager
+def writing(partial_path: Path, plan: Plan) -> Iterator[Writer]:
+    """Write the file that `staged_output` will publish."""
+    writer = file = None
+    try:
+        # v110 checksums all metadata, and HDF5 1.10 can still read it.
+        # The chunk cache stays off: with it on, a full disk crashes HDF5.
+        file = h5py.File(partial_path, "w", libver=("v110", "v110"), locking=False, rdcc_nbytes=0)
+        writer = Writer(file, plan)
+        yield writer
+        writer.finish()
+        file.close()
+    except BaseException as error:
+        if file:
+            with suppress(Exception):  # It would only hide the first error.
+                file.close()
+        # HDF5 gives the system's error as text, inside exceptions of several types.
+        number = re.search(r"errno = (\d+)", str(error))
+        if not number or not isinstance(error, OSError | RuntimeError | ValueError):
+            raise
+        cause = OSError(int(number[1]), os.strerror(int(number[1])))
+        if not (writer and writer.committed):
+            raise cause from error
+        raise Salvageable(
+            f"{cannot_write(partial_path.with_suffix(''), cause)}, then rescue the first "
+            f"{writer.committed} frames with lifereplay recover {quoted(partial_path)}"
+        ) from error
+
+
+def _start_sync(path: str) -> threading.Thread:
+    """Let the disk work while more frames are made, so that publishing waits less."""
+
+    def sync() -> None:
+        # Publishing syncs through its own descriptor, which is told of any failure too.
+        with suppress(OSError), Path(path).open("rb") as file:
+            os.fsync(file.fileno())
+
+    thread = threading.Thread(target=sync, daemon=True)
+    thread.start()
+    return thread

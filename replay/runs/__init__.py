@@ -1,0 +1,1 @@
+"""The life of one run: open, record, step, recover, summarize and explain."""

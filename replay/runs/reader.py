@@ -1,0 +1,196 @@
+"""Opens a replay and hands out its frames, each checked against its digest."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from ...kernels import Cells, InputError, World
+from ...kernels.evidence import LazyArrays
+from ...kernels.grid import read_only
+from ...kernels.opening import Opening
+from ...kernels.world import EDITED, NO_STEP_YET, Start
+from ..files.threads import ordered_map
+from ..format.block import Block
+from ..format.integrity import checked, checked_on_use, file_problems, structure_problems
+from ..format.schema import EVENTS, OCCUPANCY, Entries
+from ..format.store import Store
+from .frame import Frame, notebook_picture
+from .gaps import with_gaps_filled
+
+_NOT_IMPORTED = "it was not imported, and this board does not follow from the one before"
+
+
+class Replay:
+    """A sequence of stored frames. `at` and `frames` go by generation, and rebuild gaps."""
+
+    def __init__(self, store: Store, lazy: bool = False) -> None:
+        """If `lazy`, a frame may read its evidence on first use, and so needs the file open."""
+        self.store = store
+        self._checked = partial(checked_on_use if lazy else checked, store)
+        self.path = store.path
+        self.family = store.family
+        self.stride = store.header.stride
+        self.origin = store.header.origin
+        self.digest = store.digest
+
+    def __enter__(self) -> "Replay":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __repr__(self) -> str:
+        return f"<Replay {self.path}: {self.family.name} {self.store.grid}, {len(self)} frames>"
+
+    def _repr_png_(self) -> bytes:
+        return notebook_picture(self)
+
+    def __len__(self) -> int:
+        return self.store.frames
+
+    def __getitem__(self, index: int) -> Frame:
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"{self.path} has frames 0 to {len(self) - 1}, not {index}")
+        return self.frame_of(self._checked(self.store.block(int(index) % len(self))), 0)
+
+    def __iter__(self) -> Iterator[Frame]:
+        for block in self.stored_blocks(0, len(self)):
+            yield from map(partial(self.frame_of, block), range(len(block)))
+
+    @cached_property
+    def first_generation(self) -> int:
+        return int(self._opening.generations[0])
+
+    @cached_property
+    def last_generation(self) -> int:
+        return int(self._board_block(len(self) - 1).generations[0])
+
+    def entries(self) -> Entries:
+        """`/frames` as one structured array: generation, event, population and so on."""
+        return self.store.entries(0, len(self))
+
+    def at(self, generation: int) -> Frame:
+        """The last frame of `generation`."""
+        first, last = self.span(generation, generation)
+        index = self.store.frames_through(last) - 1
+        if self.store.generation(index) == generation:
+            for following in self.store.blocks(index + 1, min(index + 2, len(self))):
+                # It may be an edit of this generation.
+                self.store.refuse(structure_problems(self.store, following))
+            return self[index]
+        return next(self.frames(first, last))
+
+    def select(self, at: int | None = None, frame: int | None = None) -> Frame:
+        """The frame that `--at` or `--frame` names; with neither, the last."""
+        if frame is None:
+            return self[-1] if at is None else self.at(at)
+        if at is not None:
+            raise InputError("a generation and a frame were both given; give one of them")
+        if not 0 <= frame < len(self):
+            raise InputError(f"{self.path} has no frame {frame}; use 0 to {len(self) - 1}")
+        return self[frame]
+
+    def span(self, first: int | None = None, last: int | None = None) -> tuple[int, int]:
+        """A checked range of generations; an end that is not given is the run's."""
+        first = self.first_generation if first is None else operator.index(first)
+        last = self.last_generation if last is None else operator.index(last)
+        for generation in (first, last):
+            if not self.first_generation <= generation <= self.last_generation:
+                raise InputError(
+                    f"{self.path} has no generation {generation}; "
+                    f"use {self.first_generation} to {self.last_generation}"
+                )
+        if first > last:
+            raise InputError(f"the range {first} to {last} runs backward; swap its ends")
+        return first, last
+
+    def frames(
+        self, first: int | None = None, last: int | None = None, *, edits: bool = True
+    ) -> Iterator[Frame]:
+        """Every frame of generations `first` to `last`, both included.
+
+        Without `edits`, each generation gives only its last frame.
+        """
+        blocks = self.blocks(first, last)
+        frames = (self.frame_of(block, at) for block in blocks for at in range(len(block)))
+        return frames if edits else _last_of_each_generation(frames)
+
+    def blocks(self, first: int | None = None, last: int | None = None) -> Iterator[Block]:
+        """What `frames` gives, still packed, for work on many frames at once."""
+        first, last = self.span(first, last)
+        stored = self.stored_blocks(*self.store.frames_covering(first, last))
+        return with_gaps_filled(self.store, stored, first, last)
+
+    def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
+        return ordered_map(self._checked, self.store.blocks(start, stop))
+
+    def frame_of(self, block: Block, offset: int) -> Frame:
+        index = None if block.start is None else block.start + offset
+        event = EVENTS[block.entries["event"][offset]]
+        names = [name for name in block.arrays if name != OCCUPANCY]
+        evidence: Mapping[str, Cells] = LazyArrays(names, lambda name: block.cells(name, offset))
+        world = self._bare_world(block, offset)
+        if event != "step":
+            reason = EDITED if event == "edit" else NO_STEP_YET
+            return Frame(index, event, replace(world, no_evidence=reason), evidence)
+        if index and len(names) < len(self.family.evidence):
+            rebuilt = self._bare_world(self._board_block(index - 1), 0)
+            rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
+            if rebuilt.evidence is None or not np.array_equal(rebuilt.board, world.board):
+                return Frame(index, event, replace(world, no_evidence=_NOT_IMPORTED), evidence)
+            evidence = _merged(evidence, rebuilt.evidence)
+        return Frame(index, event, replace(world, evidence=evidence, no_evidence=None), evidence)
+
+    def _bare_world(self, block: Block, offset: int) -> World:
+        board, config = read_only(block.cells(OCCUPANCY, offset)), block.config
+        generation = int(block.generations[offset])
+        return World(self.family, config.settings, generation, board, config.matching, self._start)
+
+    def _board_block(self, index: int) -> Block:
+        """One frame, whose evidence may be left unread until it is used."""
+        return checked_on_use(self.store, self.store.block(index))
+
+    @cached_property
+    def _opening(self) -> Block:
+        return self._board_block(0)
+
+    @cached_property
+    def _start(self) -> Start:
+        block = self._opening
+        board, settings = read_only(block.cells(OCCUPANCY, 0)), block.config.settings
+        cells = board if settings.density is None else None
+        return Start(Opening(settings.opening, settings.seed, settings.density, cells), board)
+
+
+def open_replay(path: str | Path) -> Replay:
+    """Open a replay for reading. Close it, or use it in a `with` statement."""
+    store = Store(path)
+    try:
+        store.refuse(file_problems(store))
+    except BaseException:
+        store.close()
+        raise
+    return Replay(store)
+
+
+open = open_replay  # Users write `replay.open`.
+
+
+def _merged(given: Mapping[str, Cells], rebuilt: Mapping[str, Cells]) -> Mapping[str, Cells]:
+    return LazyArrays(rebuilt.keys(), lambda name: (given if name in given else rebuilt)[name])
+
+
+def _last_of_each_generation(frames: Iterator[Frame]) -> Iterator[Frame]:
+    held = next(frames)
+    for frame in frames:
+        if frame.generation != held.generation:
+            yield held
+        held = frame
+    yield held

@@ -1,0 +1,156 @@
+"""Record a run, or take a recorded one further."""
+
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...kernels import Cell, InputError, World
+from ...kernels.engine.layout import pack_rows
+from ...kernels.world import require_count
+from ..files.control import Progress, held_signals, no_progress
+from ..files.output import staged_output
+from ..format.chunks import Plan
+from ..format.schema import frames_per_chunk
+from ..format.writer import writing
+from ..scenarios.loading import Scenario, load_scenario
+from .publishing import interrupted, publishing, recording
+from .reader import open_replay
+from .recorder import Recorder
+
+
+@dataclass(frozen=True)
+class Recorded:
+    path: Path
+    frames: int
+    world: World
+    """The last frame's state."""
+    notes: tuple[str, ...] = ()
+    """What the user should be told, such as when a pattern first reached the edge."""
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def record(
+    source: str | Path | Scenario | World,
+    path: str | Path,
+    *,
+    steps: int | None = None,
+    every: int | None = None,
+    force: bool = False,
+    progress: Progress = no_progress,
+    **world_options: Any,
+) -> Recorded:
+    """Record a family, bundled scenario, TOML file or world.
+
+    `world_options` are `load_scenario`'s: size, seed, density, topology, pattern and rules.
+    """
+    if isinstance(source, str | Path):
+        source = load_scenario(source, **world_options)
+    elif world_options:
+        raise InputError(f"{next(iter(world_options))} cannot change a world that is already built")
+    scenario = source if isinstance(source, Scenario) else _scenario_of(source)
+    steps = require_count(scenario.steps if steps is None else steps, "steps")
+    every, notes = scenario.every if every is None else every, scenario.notes
+    with held_signals() as signals:
+        with recording(
+            scenario.world, path, every=every, force=force, inputs=scenario.files
+        ) as recorder:
+            recorder.step(steps, progress)
+        if scenario.open_plane:
+            notes += _edge_note(scenario.world, steps, progress, signals)
+    if signals:
+        raise interrupted(Path(path), recorder, signals[0])
+    return Recorded(Path(path), recorder.frames, recorder.world, notes)
+
+
+def step(
+    path: str | Path,
+    steps: int = 1,
+    *,
+    output: str | Path | None = None,
+    at: int | None = None,
+    frame: int | None = None,
+    rules: Mapping[str, object] | None = None,
+    topology: str | None = None,
+    paint: Mapping[Cell, bool | int] | None = None,
+    force: bool = False,
+    progress: Progress = no_progress,
+) -> Recorded:
+    """Make any edits, as one frame, then take `steps` Steps.
+
+    The replay is extended in place, or branched into `output` from generation `at`.
+    """
+    if output is None and (at, frame) != (None, None):
+        raise InputError("going on from an earlier frame would drop the later ones; give -o NEW.h5")
+    target, steps = Path(path if output is None else output), require_count(steps, "steps")
+    open_replay(path).close()  # A bad input is refused before anything is created.
+    edited: World | None = None
+    notes: tuple[str, ...] = ()
+
+    def begin(stack: ExitStack, partial: Path) -> Recorder:
+        """The input is read under the output's lock, or another writer's Steps could be lost."""
+        nonlocal edited, notes
+        source = stack.enter_context(open_replay(path))
+        start = source.select(at, frame)
+        edited = _edited(start.world, rules, topology, paint)
+        if output is None and source.store.has_additions():
+            notes = _keep_original(target, start.generation)
+        writer = stack.enter_context(writing(partial, Plan.of(source.store)))
+        return Recorder.continuing(writer, source, start)
+
+    inputs = [] if output is None else [path]
+    with held_signals(), publishing(target, begin, inputs, force, output is None) as recorder:
+        if edited:
+            recorder.edit(edited)
+        recorder.step(steps, progress)
+    return Recorded(target, recorder.frames, recorder.world, notes)
+
+
+def _keep_original(path: Path, generation: int) -> tuple[str, ...]:
+    kept = path.with_suffix(f".at-{generation}{path.suffix}")
+    with staged_output(kept, is_replay=True) as partial:
+        shutil.copyfile(path, partial)
+    return (f"{path} held data that lifereplay does not carry over; the original is now {kept}",)
+
+
+def _scenario_of(world: World) -> Scenario:
+    return Scenario(world.family.name, "", world)
+
+
+def _edited(
+    world: World,
+    rules: Mapping[str, object] | None,
+    topology: str | None,
+    paint: Mapping[Cell, bool | int] | None,
+) -> World | None:
+    if not (rules or paint) and topology is None:
+        return None
+    if rules:
+        world = world.with_rules(rules)
+    if topology is not None:
+        world = world.with_topology(topology)
+    return world.paint(paint) if paint else world
+
+
+def _edge_note(world: World, steps: int, progress: Progress, signals: list[int]) -> tuple[str, ...]:
+    rim = np.ones(world.grid.shape, np.uint8)
+    rim[1:-1, 1:-1] = 0
+    edge, stepper = pack_rows(rim[np.newaxis]), world.stepper().planned(steps)
+    boards, generation, end = world.rows, world.generation, world.generation + steps
+    while not (touching := (boards & edge).any(axis=(1, 2))).any():
+        progress(generation - world.generation, steps)
+        if generation == end or signals:
+            return ()
+        taken = min(frames_per_chunk(world.grid), end - generation)
+        boards, generation = stepper.boards(boards[-1:], generation, taken), generation + taken
+    reached = generation - len(boards) + 1 + int(touching.argmax())
+    return (
+        f"the pattern first reaches the edge at generation {reached}, and from there may differ "
+        "from the open plane; a larger --size puts that off",
+    )
