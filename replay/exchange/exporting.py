@@ -7,9 +7,8 @@ from typing import IO, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ...kernels import AnyFamily, Cells, InputError, World
+from ...kernels import Cells, InputError, World
 from ...kernels.errors import unknown
-from ...kernels.evidence import censuses
 from ...kernels.families import life
 from ...kernels.life_rule import LIFE
 from ..files.control import Progress, no_progress
@@ -17,8 +16,8 @@ from ..files.output import staged_output
 from ..format.schema import EDIT, OCCUPANCY
 from ..patterns import Pattern, format_cells, format_rle
 from ..patterns.golly import centered
-from ..runs.frame import Frame
 from ..runs.reader import Replay, open_replay
+from .count_table import write_counts
 
 PATTERN_FORMATS, RANGE_FORMATS = (".rle", ".cells"), (".npz", ".csv")
 
@@ -57,9 +56,7 @@ def export(
             return _export_pattern(run, output, run.select(at, frame).world)
         first, last = run.span(first, last) if at is None else run.span(at, at)
         with staged_output(output, inputs=[run.path]) as partial:
-            (_write_arrays if kind == ".npz" else _write_counts)(
-                run, partial, first, last, progress
-            )
+            (_write_arrays if kind == ".npz" else write_counts)(run, partial, first, last, progress)
         notes = _edit_notes(run, first, last) if kind == ".npz" else ()
         return Exported(output, first, last, notes)
 
@@ -134,39 +131,3 @@ def _edit_notes(run: Replay, first: int, last: int) -> tuple[str, ...]:
                 "export from the last edit on for a run that verifies when imported",
             )
     return ()
-
-
-def _write_counts(run: Replay, path: Path, first: int, last: int, progress: Progress) -> None:
-    import csv
-
-    frames = run.frames(max(first - 1, run.first_generation), last, edits=False)
-    before = next(frames).occupancy if first > run.first_generation else None
-    columns = ["generation", "population", "births", "deaths", *_step_columns(run.family)]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(columns)
-        for done, frame in enumerate(frames, 1):
-            changes = _births_and_deaths(before, frame.occupancy)
-            table.writerow([frame.generation, frame.population, *changes, *_step_counts(frame)])
-            before = frame.occupancy
-            progress(done, last - first + 1)
-
-
-def _births_and_deaths(before: Cells | None, after: Cells) -> list[int | None]:
-    if before is None:
-        return [None, None]
-    return [int(np.count_nonzero(after > before)), int(np.count_nonzero(after < before))]
-
-
-def _step_columns(family: AnyFamily) -> list[str]:
-    outcomes = (f"outcome_{outcome.label}" for outcome in family.outcomes)
-    return [*(counter.name for counter in family.counters), *outcomes]
-
-
-def _step_counts(frame: Frame) -> list[int | None]:
-    family, evidence = frame.family, frame.world.evidence
-    if evidence is None:
-        return [None] * len(_step_columns(family))
-    counts = censuses(evidence)
-    events = (counter.count_in(counts(counter.array)) for counter in family.counters)
-    return [*events, *counts("outcome")[: len(family.outcomes)]]
