@@ -1,5 +1,6 @@
 """Results go to stdout; messages and progress go to stderr."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ _PATIENCE_SECONDS = 0.4
 
 def show(*lines: object) -> None:
     """Print results. Each is one line, whatever text from a file it holds."""
-    print("\n".join(map(printable, lines)))
+    print("\n".join(map(printable, lines)), flush=True)
 
 
 def tell(message: object) -> None:
@@ -25,7 +26,16 @@ def show_json(value: object) -> None:
 
     import msgspec
 
-    print(json.dumps(msgspec.to_builtins(value), indent=2))
+    print(json.dumps(msgspec.to_builtins(value), indent=2), flush=True)
+
+
+def drop_unwritable_output() -> None:
+    """Discard what could not be printed, or Python would retry at exit and change the status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
