@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
+from ..replay.files.pipes import keeping_pipes
 from .catalog import Version, catalog
 from .demo import demo
 from .diff import diff
@@ -69,6 +70,7 @@ def run(arguments: Sequence[str]) -> int:
     try:
         command = typer.main.get_command(app)
         with command.make_context("lifereplay", list(arguments or ["--help"])) as context:
+            context.with_resource(keeping_pipes())
             command.invoke(context)
     except typer.Exit as finished:
         return finished.exit_code

@@ -10,6 +10,7 @@ from ... import replay
 from ...kernels import FAMILIES, InputError, World
 from ...replay import Scenario
 from ...replay.files.output import is_hdf5
+from ...replay.files.pipes import is_pipe
 from ...replay.files.sources import is_file
 from ...replay.text import printable
 from ..selection import opened_despite_damage
@@ -73,4 +74,6 @@ def _session(
 
 
 def _is_replay(path: Path) -> bool:
-    return path.suffix.lower() in (".h5", ".hdf5") or (is_file(path) and is_hdf5(path))
+    if path.suffix.lower() in (".h5", ".hdf5") or is_pipe(path):
+        return True
+    return is_file(path) and is_hdf5(path)

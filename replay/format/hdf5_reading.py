@@ -5,12 +5,13 @@ plugin runs, no other file is opened, and nothing larger than a declared chunk i
 """
 
 import math
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import h5py
 import numpy as np
@@ -19,6 +20,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import LifeReplayError
 from ..errors import UnreadableReplay
+from ..files.pipes import is_pipe, seekable_copy
 from .packing import Packed, split_frames, unpack
 
 MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
@@ -32,18 +34,28 @@ class Container:
     def __init__(self, path: Path, unfinished: bool = False) -> None:
         """`unfinished` opens a file whose writer died. Damage can hang HDF5 in that mode."""
         self.path = path
-        if not path.is_file():
+        self._piped = _copy_of_pipe(path) if is_pipe(path) else None
+        if not (self._piped or path.is_file()):
             reason = "is not a file" if path.exists() else "does not exist"
             raise UnreadableReplay(f"{path} {reason}; give the path of a replay")
         try:
             # HDF5 lets a process open a file twice only with equal locking, so keep h5py's.
             locking = False if unfinished else None
-            self._file = h5py.File(path, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
+            source = self._piped or path
+            self._file = h5py.File(source, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
         except _HDF5_ERRORS as error:
+            if self._piped:
+                self._piped.close()
             raise self._unopened(error) from error
 
     def close(self) -> None:
         self._file.close()
+        if self._piped:
+            self._piped.close()
+
+    @property
+    def file_size(self) -> int:
+        return (os.fstat(self._piped.fileno()) if self._piped else self.path.stat()).st_size
 
     def unreadable(self, reason: str) -> UnreadableReplay:
         return UnreadableReplay(
@@ -122,6 +134,19 @@ class Container:
                 f"{self.path} is unfinished; if its writer has died, run lifereplay recover on it"
             )
         return self.unreadable(f"it is damaged or cut short ({error})")
+
+
+def _copy_of_pipe(path: Path) -> IO[bytes]:
+    try:
+        copy = seekable_copy(path, signature=b"\x89HDF")
+    except OSError as error:
+        raise UnreadableReplay(
+            f"cannot copy {path} to a temporary file: {error.strerror}; save it as a file first"
+        ) from error
+    if not os.fstat(copy.fileno()).st_size:
+        copy.close()
+        raise UnreadableReplay(f"nothing came through {path}; check the command that feeds it")
+    return copy
 
 
 class Dataset:

@@ -14,6 +14,7 @@ from ...kernels.engine.layout import pack_rows
 from ...kernels.world import require_count
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
+from ..files.pipes import is_pipe, keeping_pipes
 from ..format.chunks import Plan
 from ..format.schema import frames_per_chunk
 from ..format.writer import writing
@@ -69,6 +70,7 @@ def record(
     return Recorded(Path(path), recorder.frames, recorder.world, notes)
 
 
+@keeping_pipes()
 def step(
     path: str | Path,
     steps: int = 1,
@@ -88,6 +90,8 @@ def step(
     """
     if output is None and (at, frame) != (None, None):
         raise InputError("going on from an earlier frame would drop the later ones; give -o NEW.h5")
+    if output is None and is_pipe(Path(path)):
+        raise InputError(f"{path} is a pipe, which cannot be extended; give -o NEW.h5")
     target, steps = Path(path if output is None else output), require_count(steps, "steps")
     open_replay(path).close()  # A bad input is refused before anything is created.
     edited: World | None = None
