@@ -1,12 +1,14 @@
 """From a family's name, a bundled scenario or a TOML file, plus options, to a world to run."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ...kernels import FAMILIES, AnyFamily, Grid, InputError, World
+from msgspec.structs import replace
+
+from ...kernels import FAMILIES, AnyFamily, Grid, InputError, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size, parse_size, parse_topology
 from ...kernels.life_rule import LIFE
@@ -46,7 +48,7 @@ class BundledScenario(NamedTuple):
 
 def bundled_scenarios() -> list[BundledScenario]:
     files = {name: _read_file(path) for name, path in _bundled_paths().items()}
-    return [BundledScenario(name, f.family.name, f.description) for name, f in files.items()]
+    return [BundledScenario(name, f.family, f.description) for name, f in files.items()]
 
 
 def load_scenario(
@@ -69,17 +71,17 @@ def load_scenario(
     options = _given(
         steps=steps, size=size, seed=seed, density=density, topology=topology, every=every
     )
-    plan = replace(written, **options, rules={**written.rules, **(rules or {})})
+    chosen = replace(written, **options, rules={**written.rules, **(rules or {})})
     placements = _placements(written, path) if pattern is None else [_lone_placement(pattern)]
     for_the_plane = bool(placements) and not any(each.pattern.grid for each in placements)
     return Scenario(
         name=name,
-        description=plan.description,
-        world=_world(plan, placements, name),
-        steps=require_count(DEFAULT_STEPS if plan.steps is None else plan.steps, "steps"),
-        every=require_count(1 if plan.every is None else plan.every, "every", minimum=1),
-        notes=tuple(dict.fromkeys(_notes(plan.family, placements))),
-        open_plane=for_the_plane and not plan.density,
+        description=chosen.description,
+        world=_world(chosen, placements, name),
+        steps=require_count(DEFAULT_STEPS if chosen.steps is None else chosen.steps, "steps"),
+        every=require_count(1 if chosen.every is None else chosen.every, "every", minimum=1),
+        notes=tuple(dict.fromkeys(_notes(family_named(chosen.family), placements))),
+        open_plane=for_the_plane and not chosen.density,
         files=(
             path,
             *(path.parent / entry.source for entry in written.patterns if entry.source),
@@ -89,7 +91,7 @@ def load_scenario(
 
 
 def family_of(source: str | Path) -> AnyFamily:
-    return _find(source)[1].family
+    return family_named(_find(source)[1].family)
 
 
 def _given(**options: object) -> dict[str, Any]:
@@ -101,7 +103,7 @@ def _find(source: str | Path) -> tuple[str, ScenarioFile, Path]:
     path, name = Path(source), "-".join(str(source).lower().replace("_", " ").split())
     if not (isinstance(source, Path) and is_file(path)):
         if name in FAMILIES:
-            return name, ScenarioFile(FAMILIES[name], FAMILIES[name].summary), path
+            return name, ScenarioFile(name, FAMILIES[name].summary), path
         path = _bundled_paths().get(name, path)
         if is_bare_name(path) and not is_file(path):
             raise unknown("family or scenario", str(source), [*FAMILIES, *_bundled_paths()])
@@ -143,42 +145,44 @@ def _placements(written: ScenarioFile, path: Path) -> list[Placement]:
     return placements
 
 
-def _world(plan: ScenarioFile, placements: Sequence[Placement], scenario_name: str) -> World:
-    seed = DEFAULT_SEED if plan.seed is None else plan.seed
-    settings = _given(seed=seed, density=plan.density, rules=_rules(plan, placements))
+def _world(chosen: ScenarioFile, placements: Sequence[Placement], scenario_name: str) -> World:
+    seed = DEFAULT_SEED if chosen.seed is None else chosen.seed
+    settings = _given(seed=seed, density=chosen.density, rules=_rules(chosen, placements))
     if not placements:
         return World.create(
-            plan.family, **settings, **_given(size=plan.size, topology=plan.topology)
+            chosen.family, **settings, **_given(size=chosen.size, topology=chosen.topology)
         )
-    grid = Grid(*_size(plan, placements), parse_topology(_topology(plan, placements)))
+    grid = Grid(*_size(chosen, placements), parse_topology(_topology(chosen, placements)))
     is_lone_source = len(placements) == 1 and placements[0].pattern.name != "cells"
     name = placements[0].pattern.name if is_lone_source else scenario_name
     cells = compose(placements, grid)
-    return World.create(plan.family, **settings, topology=grid.topology, cells=cells, name=name)
+    return World.create(chosen.family, **settings, topology=grid.topology, cells=cells, name=name)
 
 
-def _rules(plan: ScenarioFile, placements: Sequence[Placement]) -> Mapping[str, object]:
-    if not _takes_life_rule(plan.family) or "rule" in (key.strip().lower() for key in plan.rules):
-        return plan.rules
+def _rules(chosen: ScenarioFile, placements: Sequence[Placement]) -> Mapping[str, object]:
+    if not _takes_life_rule(family_named(chosen.family)) or "rule" in (
+        key.strip().lower() for key in chosen.rules
+    ):
+        return chosen.rules
     rule = _agreed("rule", ((each, each.pattern.rule) for each in placements))
-    return {**plan.rules, **_given(rule=rule)}
+    return {**chosen.rules, **_given(rule=rule)}
 
 
-def _size(plan: ScenarioFile, placements: Sequence[Placement]) -> tuple[int, int]:
-    if plan.size is not None:
-        return parse_size(plan.size)
+def _size(chosen: ScenarioFile, placements: Sequence[Placement]) -> tuple[int, int]:
+    if chosen.size is not None:
+        return parse_size(chosen.size)
     gridded = [(each, each.pattern.grid) for each in placements if each.pattern.grid]
     if not (size := _agreed("size", ((each, str(grid)) for each, grid in gridded))):
-        return grown_size(placements, plan.family)
+        return grown_size(placements, family_named(chosen.family))
     first, grid = gridded[0]
     with blaming(f"{first.label} sets the size"):
-        plan.family.require_size(grid)
+        family_named(chosen.family).require_size(grid)
     return parse_size(size)
 
 
-def _topology(plan: ScenarioFile, placements: Sequence[Placement]) -> str:
-    if plan.topology is not None:
-        return plan.topology
+def _topology(chosen: ScenarioFile, placements: Sequence[Placement]) -> str:
+    if chosen.topology is not None:
+        return chosen.topology
     claims = ((each, each.pattern.grid.topology) for each in placements if each.pattern.grid)
     return _agreed("topology", claims) or "torus"
 

@@ -11,7 +11,7 @@ from ...kernels.world import DEFAULT_SIDE
 from ..patterns import Pattern
 from ..patterns.golly import centered
 from ..patterns.pattern import live_box
-from .toml_file import Flip
+from .toml_file import FLIPPED_AXES
 
 # Half the pattern's length, within these bounds: a glider takes 4 Steps to cross a cell.
 MIN_MARGIN, MAX_MARGIN = 40, 256
@@ -26,12 +26,11 @@ class Placement:
     """The board's cell under the drawing's top left; None leaves that to the pattern."""
 
 
-def oriented(pattern: Pattern, flip: Flip, rotate: int) -> Pattern:
+def oriented(pattern: Pattern, flip: str, rotate: int) -> Pattern:
     """Flip, then rotate clockwise by a multiple of 90 degrees."""
     if flip == "none" and not rotate:
         return pattern
-    axes = {"none": (), "horizontal": (1,), "vertical": (0,)}[flip]
-    cells = np.rot90(np.flip(pattern.cells, axes), -rotate // 90)
+    cells = np.rot90(np.flip(pattern.cells, FLIPPED_AXES[flip]), -rotate // 90)
     return replace(pattern, cells=cells, position=None)
 
 

@@ -1,9 +1,8 @@
 """The TOML form of a scenario. Every mistake is reported with its key."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 import msgspec
 
@@ -16,66 +15,54 @@ from ..files.sources import blaming
 
 MAX_BYTES = 1_000_000
 MAX_PATTERNS = 1000
+FLIPPED_AXES = {"none": (), "horizontal": (1,), "vertical": (0,)}
 
-Flip: TypeAlias = Literal["none", "horizontal", "vertical"]
-# Each key's type, and the words that ask for it.
-_Keys: TypeAlias = Mapping[str, tuple[Any, str]]
-
-_WHOLE_NUMBER = (int, "a whole number")
-_SCENARIO_KEYS: _Keys = {
-    "family": (str, 'a name in quotes, such as "life"'),
-    "description": (str, "text in quotes"),
-    "size": (int | str | tuple[int, int], 'a side such as 120, or "160x80"'),
-    "topology": (str, '"torus" or "bounded"'),
-    "seed": _WHOLE_NUMBER,
-    "density": (float, "a number from 0 to 1"),
-    "steps": _WHOLE_NUMBER,
-    "every": _WHOLE_NUMBER,
-    "rules": (dict[str, Any], "a [rules] table"),
-    "patterns": (list[dict[str, Any]], "a [[patterns]] table for each pattern"),
-}
-_PATTERN_KEYS: _Keys = {
-    "source": (str, "a file or a built-in name, in quotes"),
-    "cells": (str, "a picture in triple quotes"),
-    "at": (tuple[int, int], "[x, y]"),
-    "rotate": (Literal[0, 90, 180, 270, -90, -180, -270], "0, 90, 180 or 270"),
-    "flip": (str, '"horizontal" or "vertical"'),
-}
+_Struct = TypeVar("_Struct", bound=msgspec.Struct)
+# The words beside each type are what a message asks for in place of a wrong value.
+_WholeNumber: TypeAlias = Annotated[int | None, "a whole number"]
 
 
-@dataclass(frozen=True)
-class PatternEntry:
-    source: str | None = None
-    cells: str | None = None
-    at: Cell | None = None
-    rotate: int = 0
-    flip: Flip = "none"
+class PatternEntry(msgspec.Struct):
+    """A `[[patterns]]` table."""
+
+    source: Annotated[str | None, "a file or a built-in name, in quotes"] = None
+    cells: Annotated[str | None, "a picture in triple quotes"] = None
+    at: Annotated[Cell | None, "[x, y]"] = None
+    rotate: Annotated[Literal[0, 90, 180, 270, -90, -180, -270], "0, 90, 180 or 270"] = 0
+    flip: Annotated[str, '"horizontal" or "vertical"'] = "none"
+
+    def __post_init__(self) -> None:
+        if (self.source is None) == (self.cells is None):
+            raise InputError("give either source, a file or built-in name, or cells, a picture")
+        self.flip = self.flip.strip().lower()
+        if self.flip not in FLIPPED_AXES:
+            raise unknown("flip", self.flip, FLIPPED_AXES)
 
 
-@dataclass(frozen=True)
-class ScenarioFile:
+class ScenarioFile(msgspec.Struct, frozen=True):
     """What a file says; None where it leaves a setting open."""
 
-    family: AnyFamily
-    description: str = ""
-    size: Size | None = None
-    topology: str | None = None
-    seed: int | None = None
-    density: float | None = None
-    steps: int | None = None
-    every: int | None = None
-    rules: Mapping[str, object] = field(default_factory=dict)
-    patterns: tuple[PatternEntry, ...] = ()
+    family: Annotated[str, 'a name in quotes, such as "life"']
+    description: Annotated[str, "text in quotes"] = ""
+    size: Annotated[Size | None, 'a side such as 120, or "160x80"'] = None
+    topology: Annotated[str | None, '"torus" or "bounded"'] = None
+    seed: _WholeNumber = None
+    density: Annotated[float | None, "a number from 0 to 1"] = None
+    steps: _WholeNumber = None
+    every: _WholeNumber = None
+    rules: Annotated[dict[str, Any], "a [rules] table"] = {}
+    patterns: Annotated[list[PatternEntry], "a [[patterns]] table for each pattern"] = []
 
 
 def parse_scenario(data: bytes) -> ScenarioFile:
     table = _lowercased(_parse_toml(data))
     family = _family(table)
     _refuse_misplaced(table, family)
-    values = _typed(table, _SCENARIO_KEYS)
-    _check_ranges(values, family)
-    values.update(family=family, patterns=_pattern_entries(values.get("patterns", [])))
-    return ScenarioFile(**values)
+    if isinstance(entries := table.get("patterns"), list):
+        table["patterns"] = _pattern_entries(entries)
+    written = _converted(table, ScenarioFile)
+    _check_ranges(written, family)
+    return written
 
 
 def _parse_toml(data: bytes) -> dict[str, Any]:
@@ -108,7 +95,7 @@ def _family(table: Mapping[str, Any]) -> AnyFamily:
         from difflib import get_close_matches
 
         for misspelt in get_close_matches("family", table, n=1):
-            raise unknown("key", misspelt, _SCENARIO_KEYS)
+            raise unknown("key", misspelt, ScenarioFile.__struct_fields__)
         raise InputError('family is missing; begin with a line such as family = "life"')
     with blaming("family"):
         return family_named(str(table["family"]))
@@ -120,55 +107,49 @@ def _refuse_misplaced(table: Mapping[str, Any], family: AnyFamily) -> None:
             raise InputError(f"{key} is a rule; move it under a [rules] line")
 
 
-def _typed(table: Mapping[str, Any], keys: _Keys) -> dict[str, Any]:
-    _refuse_strays(table, keys)
-    values = {}
-    for key, value in _lowercased(table).items():
-        if key not in keys:
-            raise unknown("key", key, keys)
-        kind, expected = keys[key]
+def _converted(table: Mapping[str, Any], struct: type[_Struct]) -> _Struct:
+    """`table` as a `struct`, converted one key at a time so that a message can name the key."""
+    types, values = struct.__annotations__, _lowercased(table)
+    _refuse_strays(table, types)
+    for key, value in values.items():
+        if key not in types:
+            raise unknown("key", key, types)
         try:
-            values[key] = msgspec.convert(value, kind, strict=False)
+            values[key] = msgspec.convert(value, types[key], strict=False)
         except msgspec.ValidationError:
+            _, expected = get_args(types[key])
             raise InputError(f"{key} cannot be {value!r:.60}; use {expected}") from None
-    return values
+    return struct(**values)
 
 
 def _refuse_strays(table: Mapping[str, Any], own_keys: Container[str] = ()) -> None:
     """In TOML a line added at the end belongs to the last table, which surprises people."""
     for key in table:
-        if key in _SCENARIO_KEYS and key not in own_keys:
+        if key in ScenarioFile.__struct_fields__ and key not in own_keys:
             raise InputError(f"{key} does not belong here; move it above the first [table]")
 
 
-def _check_ranges(values: Mapping[str, Any], family: AnyFamily) -> None:
+def _check_ranges(written: ScenarioFile, family: AnyFamily) -> None:
     """Try each value alone, so that a message can name this file and not an option."""
-    Opening(seed=values.get("seed"), density=values.get("density"))
-    parse_topology(values.get("topology", "torus"))
-    require_count(values.get("steps", 0), "steps")
-    require_count(values.get("every", 1), "every", minimum=1)
-    if "size" in values:
-        family.require_size(Grid(*parse_size(values["size"])))
+    Opening(seed=written.seed, density=written.density)
+    parse_topology("torus" if written.topology is None else written.topology)
+    require_count(written.steps or 0, "steps")
+    require_count(1 if written.every is None else written.every, "every", minimum=1)
+    if written.size is not None:
+        family.require_size(Grid(*parse_size(written.size)))
     with blaming("[rules]"):
-        _refuse_strays(values.get("rules", {}))
-        family.make_rules(values.get("rules"))
+        _refuse_strays(written.rules)
+        family.make_rules(written.rules)
 
 
-def _pattern_entries(tables: list[dict[str, Any]]) -> tuple[PatternEntry, ...]:
+def _pattern_entries(tables: list[Any]) -> list[Any]:
     if len(tables) > MAX_PATTERNS:
         raise InputError(f"more than {MAX_PATTERNS} patterns; join them in one pattern file")
-    return tuple(_pattern_entry(table, number) for number, table in enumerate(tables, 1))
-
-
-def _pattern_entry(table: Mapping[str, Any], number: int) -> PatternEntry:
-    with blaming(pattern_label(number)):
-        values = _typed(table, _PATTERN_KEYS)
-        if ("source" in values) == ("cells" in values):
-            raise InputError("give either source, a file or built-in name, or cells, a picture")
-        flip = values.get("flip", "none").strip().lower()
-        if flip not in get_args(Flip):
-            raise unknown("flip", flip, get_args(Flip))
-        return PatternEntry(**values | {"flip": flip})
+    entries = []
+    for number, table in enumerate(tables, 1):
+        with blaming(pattern_label(number)):
+            entries.append(_converted(table, PatternEntry) if isinstance(table, dict) else table)
+    return entries
 
 
 def pattern_label(number: int) -> str:
