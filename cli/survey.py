@@ -90,7 +90,7 @@ def _heading(result: "Survey") -> list[str]:
     lines = [f"{result.path}: {plan.family.title}, {runs}{resumed}"]
     if plan.left_out:
         invalid = counted(len(plan.left_out), "invalid combination")
-        lines.append(f"Left out {invalid}; first: {plan.left_out[0].reason.split(';')[0]}")
+        lines.append(f"Left out {invalid}; first: {plan.left_out[0].cause}")
     return lines
 
 

@@ -126,7 +126,7 @@ class Family(Generic[R]):
 
     def require_size(self, grid: Grid) -> None:
         if flaw := self.size_flaw(grid):
-            raise InputError(f"{self.title} cannot use size {grid}; {flaw}")
+            raise InputError(f"{self.title} cannot use size {grid}", flaw)
 
     def outcome_label(self, value: int) -> str:
         """An imported replay may hold a value that the family never produces."""

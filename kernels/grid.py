@@ -31,7 +31,9 @@ class Grid:
 
     def __post_init__(self) -> None:
         if not all(MIN_SIDE <= side <= MAX_SIDE for side in self.shape):
-            raise InputError(f"size {self} is out of range; use sides of {MIN_SIDE} to {MAX_SIDE}")
+            raise InputError(
+                f"size {self} is out of range", f"use sides of {MIN_SIDE} to {MAX_SIDE}"
+            )
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
@@ -48,8 +50,8 @@ class Grid:
         x, y = map(operator.index, cell)
         if not (0 <= x < self.width and 0 <= y < self.height):
             raise InputError(
-                f"cell {x},{y} is outside the {self} board; "
-                f"use 0,0 to {self.width - 1},{self.height - 1}"
+                f"cell {x},{y} is outside the {self} board",
+                f"use 0,0 to {self.width - 1},{self.height - 1}",
             )
         return x, y
 
@@ -75,7 +77,9 @@ class Grid:
         """A read-only copy of `values`, which must be 0s and 1s in this grid's shape."""
         board = np.asarray(values)
         if board.shape != self.shape:
-            raise InputError(f"{what} has shape {board.shape}; a {self} world needs {self.shape}")
+            raise InputError(
+                f"{what} has shape {board.shape}", f"a {self} world needs {self.shape}"
+            )
         return read_only(small_integers(board, 1, what))
 
 
@@ -84,7 +88,7 @@ def parse_size(size: Size) -> tuple[int, int]:
     text = "x".join(map(str, np.ravel(np.array(size, object))))
     if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:[xX×]\s*(\d{1,9})\s*)?", text):
         return int(match[1]), int(match[2] or match[1])
-    raise InputError(f"size {size!r} is not a size; give N or WxH, such as 120 or 160x80")
+    raise InputError(f"size {size!r} is not a size", "give N or WxH, such as 120 or 160x80")
 
 
 def parse_topology(name: str) -> Topology:
@@ -97,14 +101,14 @@ def parse_topology(name: str) -> Topology:
 def small_integers(values: NDArray[np.generic], bits: int, what: str) -> Cells:
     """A uint8 copy of `values`, refused if one of them does not fit in `bits`."""
     if values.dtype.kind not in "biuf":
-        raise InputError(f"{what} holds {values.dtype} values; give whole numbers")
+        raise InputError(f"{what} holds {values.dtype} values", "give whole numbers")
     with np.errstate(invalid="ignore"):
         narrow = values.astype(np.uint8, order="C")
     if narrow.max(initial=0) >> bits or not np.array_equal(narrow, values):
         *_, y, x = where = np.argwhere((narrow >> bits != 0) | (narrow != values))[0]
         raise InputError(
-            f"{what} holds {values[tuple(where)]} at cell {x},{y}; "
-            f"give whole numbers from 0 to {2**bits - 1}"
+            f"{what} holds {values[tuple(where)]} at cell {x},{y}",
+            f"give whole numbers from 0 to {2**bits - 1}",
         )
     return narrow
 

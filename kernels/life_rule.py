@@ -34,6 +34,6 @@ def parse_rule(text: str) -> LifeRule:
             birth, survival = match["birth"], match["survival"] or ""
             return LifeRule(frozenset(map(int, birth)), frozenset(map(int, survival)))
     raise InputError(
-        f"unsupported rule {text[:60]!r}; give a two-state totalistic rule on eight neighbors, "
-        f"such as {LIFE}"
+        f"unsupported rule {text[:60]!r}",
+        f"give a two-state totalistic rule on eight neighbors, such as {LIFE}",
     )

@@ -35,9 +35,9 @@ class Opening:
         seed: object = self.seed
         density: object = self.density
         if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) <= MAX_SEED):
-            raise InputError(f"seed {seed!r} is out of range; use a whole number, 0 to 2**64 - 1")
+            raise InputError(f"seed {seed!r} is out of range", "use a whole number, 0 to 2**64 - 1")
         if density is not None and not (isinstance(density, Real) and 0 <= float(density) <= 1):
-            raise InputError(f"density {density!r} is out of range; use 0 to 1, such as 0.3")
+            raise InputError(f"density {density!r} is out of range", "use 0 to 1, such as 0.3")
 
     def board(self, grid: Grid) -> Cells:
         board = np.zeros(grid.shape, np.uint8)
@@ -66,7 +66,7 @@ class Opening:
             width, height = np.ptp(x) + 1, np.ptp(y) + 1
             if width > grid.width or height > grid.height:
                 raise InputError(
-                    f"the opening is {width}x{height} and does not fit {grid}; use a larger size"
+                    f"the opening is {width}x{height} and does not fit {grid}", "use a larger size"
                 )
             left, top = grid.width // 2 - width // 2, grid.height // 2 - height // 2
             board[y - y.min() + top, x - x.min() + left] = 1

@@ -60,7 +60,7 @@ def _converted(rules: type[Rules], key: str, value: object, current: object) -> 
         return msgspec.convert(_normalized(value, current), field_type, strict=False)
     except msgspec.ValidationError:
         raise InputError(
-            f"{key} cannot be {setting_text(value)[:60]!r}; use {_expected(field_type)}"
+            f"{key} cannot be {setting_text(value)[:60]!r}", f"use {_expected(field_type)}"
         ) from None
 
 

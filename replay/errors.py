@@ -38,11 +38,11 @@ class DamagedReplay(LifeReplayError):
     """The file decodes, but its content is wrong."""
 
     def __init__(self, path: Path, problem: Problem) -> None:
-        super().__init__(path, problem)
+        super().__init__(f"{path} fails its checks: {problem}", "restore it or record it again")
         self.path, self.problem = path, problem
 
-    def __str__(self) -> str:
-        return f"{self.path} fails its checks: {self.problem}; restore it or record it again"
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.path, self.problem)
 
 
 class OutputError(LifeReplayError):

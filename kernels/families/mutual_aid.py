@@ -35,8 +35,8 @@ class MutualAidRules(Rules, frozen=True):
     def __post_init__(self) -> None:
         if self.drain_max >= self.support_min:
             raise InputError(
-                f"drain_max ({self.drain_max}) must be below support_min ({self.support_min}); "
-                "lower drain_max or raise support_min"
+                f"drain_max ({self.drain_max}) must be below support_min ({self.support_min})",
+                "lower drain_max or raise support_min",
             )
 
 

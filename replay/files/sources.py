@@ -13,7 +13,7 @@ def blaming(culprit: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{culprit}: {error}") from None
+        raise InputError(f"{culprit}: {error.cause}", error.remedy) from None
 
 
 def read_limited(path: Path, limit: int) -> bytes:

@@ -59,7 +59,7 @@ class Container:
 
     def unreadable(self, reason: str) -> UnreadableReplay:
         return UnreadableReplay(
-            f"{self.path} cannot be read as a replay: {reason}; restore it or record it again"
+            f"{self.path} cannot be read as a replay: {reason}", "restore it or record it again"
         )
 
     @contextmanager

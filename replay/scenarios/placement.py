@@ -69,15 +69,15 @@ def _stamp(board: Cells, placement: Placement, grid: Grid) -> None:
         return
     if width > grid.width or height > grid.height:
         raise InputError(
-            f"{placement.label} is {width}x{height} and does not fit the {grid} board; "
-            "use a larger size"
+            f"{placement.label} is {width}x{height} and does not fit the {grid} board",
+            "use a larger size",
         )
     corner = placement.at or _own_corner(placement.pattern, grid)
     x, y = (corner[0] + columns.start, corner[1] + rows.start) if corner else _middle(live, grid)
     if not (0 <= x <= grid.width - width and 0 <= y <= grid.height - height):
         raise InputError(
-            f"{placement.label} is {width}x{height} and at {x},{y} does not fit the {grid} board; "
-            "move it or use a larger size"
+            f"{placement.label} is {width}x{height} and at {x},{y} does not fit the {grid} board",
+            "move it or use a larger size",
         )
     board[y : y + height, x : x + width] |= live
 

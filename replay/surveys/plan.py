@@ -33,6 +33,8 @@ Swept: TypeAlias = tuple[Any, ...]
 class LeftOut(NamedTuple):
     swept: Swept
     reason: str
+    cause: str
+    """The reason without its remedy."""
 
 
 @dataclass
@@ -74,7 +76,7 @@ def make_plan(
         try:
             scenario = _scenario(plan, dict(zip(plan.axes, swept, strict=True)))
         except InputError as error:
-            plan.left_out.append(LeftOut(swept, str(error)))
+            plan.left_out.append(LeftOut(swept, str(error), error.cause))
             continue
         plan.trials[swept] = _trial(scenario, steps, boards)
         plan.notes, plan.files = scenario.notes, scenario.files
