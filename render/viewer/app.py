@@ -4,27 +4,27 @@ import asyncio
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
 import msgspec
 from starlette.applications import Starlette
-from starlette.background import BackgroundTask
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
 from ...kernels import InputError, LifeReplayError
 from ...replay.text import printable
 from . import messages
 from .catalog import catalog
-from .downloads import Downloads
+from .downloads import DownloadResponse
 from .guard import OwnPageOnly, TooLarge, limited_body
-from .history import History
+from .saving import write_gif, write_replay
 from .session import Session
-from .workbench import UnsavedEdits
+from .workbench import UnsavedEdits, Workbench
 
 _STATIC = Path(__file__).with_name("static")
 # Stated here because some systems' own tables call JavaScript plain text, which modules refuse.
@@ -40,27 +40,29 @@ _STATUS = {UnsavedEdits: 409, TooLarge: 413}
 _T = TypeVar("_T")
 
 
-def create_app(session: Session, downloads: Downloads, worker: Executor) -> ASGIApp:
-    """`worker` has one thread, and only that thread touches the session."""
-    api = _Api(session, downloads, worker)
+def create_app(session: Session, worker: Executor, secret: str, stopping: Event) -> ASGIApp:
+    """The page and its requests, under `/secret/`. Only `worker`'s one thread uses the session."""
+    api = _Api(session, worker, stopping)
     routes = [
         _file_route("/", _STATIC / "index.html"),
         *(_file_route(f"/{f.name}", f) for f in _STATIC.iterdir() if f.suffix in _MEDIA_TYPES),
         Route("/api/catalog", api.catalog),
         Route("/api/act", api.act, methods=["POST"]),
         Route("/api/chart", api.chart, methods=["POST"]),
-        Route("/api/download", api.prepare, methods=["POST"]),
-        Route("/api/download/{ticket}", api.download),
+        Route("/api/revision", api.revision),
+        Route("/api/download", api.download, methods=["POST"]),
     ]
     expected = (LifeReplayError, MemoryError, OSError, ClientDisconnect)
-    return OwnPageOnly(
-        Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, _refusal))
+    app = Starlette(
+        routes=[Mount(f"/{secret}", routes=routes)],
+        exception_handlers=dict.fromkeys(expected, _refusal),
     )
+    return OwnPageOnly(app, secret)
 
 
 class _Api:
-    def __init__(self, session: Session, downloads: Downloads, worker: Executor) -> None:
-        self._session, self._downloads, self._worker = session, downloads, worker
+    def __init__(self, session: Session, worker: Executor, stopping: Event) -> None:
+        self._session, self._worker, self._stopping = session, worker, stopping
 
     def catalog(self, request: Request) -> Response:
         return _json(catalog())
@@ -77,35 +79,34 @@ class _Api:
             pass
         return _json(await self._in_turn(self._session.chart))
 
-    async def prepare(self, request: Request) -> Response:
-        wish = await _decoded(request, messages.Download)
-        history, position = await self._in_turn(self._snapshot)
-        ticket, prepared = await run_in_threadpool(self._downloads.prepare, history, position, wish)
-        return _json({"url": f"api/download/{ticket}", "note": prepared.note})
+    async def revision(self, request: Request) -> Response:
+        return _json(self._session.revision)
 
-    def download(self, request: Request) -> Response:
-        ticket = request.path_params["ticket"]
-        if not (prepared := self._downloads.find(ticket)):
-            return _json({"error": "this download has been fetched; ask for it again"}, 404)
-        delivered = BackgroundTask(self._downloads.delivered, ticket)
-        return FileResponse(prepared.path, filename=prepared.path.name, background=delivered)
+    async def download(self, request: Request) -> Response:
+        wish = await _decoded(request, messages.Download)
+        return await self._in_turn(lambda: self._download(wish))
 
     async def _in_turn(self, work: Callable[[], _T]) -> _T:
         return await asyncio.wrap_future(self._worker.submit(work))
 
     def _answer(self, wish: messages.Request) -> bytes:
         """The length of the JSON in four bytes, the JSON, then each pane's color codes."""
-        effect, sending = self._session.act(wish), self._downloads.sending
+        effect = self._session.act(wish)
         state, pictures = self._session.state(wish.sight)
         panes = [picture.description for picture in pictures]
-        text = msgspec.json.encode(state | {"panes": panes, "effect": effect, "sending": sending})
+        text = msgspec.json.encode(state | {"panes": panes, "effect": effect})
         codes = (picture.codes.tobytes() for picture in pictures)
         return b"".join([len(text).to_bytes(4), text, *codes])
 
-    def _snapshot(self) -> tuple[History, int]:
-        if len(self._session.tapes) > 1:
+    def _download(self, wish: messages.Download) -> Response:
+        session = self._session
+        if not isinstance(session, Workbench):
             raise InputError("a comparison has no download; use lifereplay diff --render")
-        return self._session.tapes[0].history.snapshot(), self._session.position
+        history = session.tape.history.snapshot()
+        if wish.kind == "gif":
+            draw = partial(write_gif, history, session.position, wish.sight)
+            return DownloadResponse(draw, None, self._stopping)
+        return DownloadResponse(partial(write_replay, history), session.receipt(), self._stopping)
 
 
 async def _decoded(request: Request, kind: type[_T]) -> _T:

@@ -1,6 +1,7 @@
-"""Keeps other web sites away from the viewer, and bounds what a request may carry."""
+"""Keeps other web sites and accounts away from the viewer, and bounds what a request carries."""
 
 import re
+from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
@@ -16,6 +17,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
 # An upload travels as base64, inside a little JSON.
@@ -31,8 +33,13 @@ class TooLarge(InputError):
 
 
 class OwnPageOnly:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    """Passes on only those requests from the viewer's own page whose path begins with `secret`.
+
+    A cookie would not do: browsers send it to every port of the host, whoever listens there.
+    """
+
+    def __init__(self, app: ASGIApp, secret: str) -> None:
+        self._app, self._secret = app, secret
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -41,10 +48,17 @@ class OwnPageOnly:
             await send(message)
 
         app = self._app
-        if foreign := _foreign_header(Headers(scope=scope)):
-            text = f"refused a foreign {foreign}; open the address that lifereplay view printed"
+        if flaw := self._flaw(scope):
+            text = f"refused {flaw}; open the whole address that lifereplay view printed"
             app = PlainTextResponse(text, 403)
         await app(scope, receive, send_guarded)
+
+    def _flaw(self, scope: Scope) -> str | None:
+        if foreign := _foreign_header(Headers(scope=scope)):
+            return f"a foreign {foreign}"
+        given = scope["path"].removeprefix("/").partition("/")[0]
+        is_right = compare_digest(given.encode(), self._secret.encode())
+        return None if is_right else "an address without this viewer's secret"
 
 
 def _foreign_header(headers: Headers) -> str | None:

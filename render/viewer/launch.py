@@ -4,6 +4,7 @@ import threading
 import webbrowser
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
 from ... import replay
@@ -42,11 +43,19 @@ def view(
     with ExitStack() as resources:
         listener = resources.enter_context(listen(port))
         session = _session(source, other, options, resources)
+        private = resources.enter_context(TemporaryDirectory()) if open_browser else None
         viewer = Viewer(session, listener, resources.pop_all())
-    if open_browser:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=(viewer.url,), daemon=True).start()
+    if private:
+        _open_browser(viewer.url, Path(private))
     return viewer
+
+
+def _open_browser(url: str, private_folder: Path) -> None:
+    """Open `url` by way of a file, since every account can read a browser's command line."""
+    page = private_folder / "lifereplay.html"
+    page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={url}">')
+    # Some browsers do not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
 
 def _session(

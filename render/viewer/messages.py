@@ -33,6 +33,12 @@ class Jump(_Action, frozen=True):
     """To the next event or, in a comparison, the first difference."""
 
 
+class Received(_Action, frozen=True):
+    """The page has the whole of the replay that came with this receipt."""
+
+    receipt: Count
+
+
 class Paint(_Action, frozen=True):
     cells: Annotated[tuple[Cell, ...], Meta(min_length=1, max_length=MAX_STROKE)]
     like: Cell | None = None
@@ -81,10 +87,12 @@ class Sight(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    action: Move | Change
+    action: Move | Change | Received
     sight: Sight = Sight()
     discard: bool = False
     """Whether the visitor has agreed to lose unsaved edits."""
+    revision: Count | None = None
+    """That of the state which the page shows."""
 
 
 class Download(Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,3 +106,5 @@ class Effect(Struct, frozen=True):
     pause: bool = False
     note: str = ""
     select: Cell | None = None
+    overtaken: bool = False
+    """Whether another window had changed the state that the page showed."""

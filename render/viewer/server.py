@@ -1,45 +1,57 @@
 """Serves a session on loopback, from a background thread."""
 
 import errno
+import secrets
 import signal
 import socket
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import uvicorn
 
 from ...kernels import InputError
 from ...kernels.world import require_count
 from ...replay.files.control import held_signals
+from ...replay.text import printable
 from .app import create_app
-from .downloads import Downloads
+from .saving import rescue
 from .session import Session
 
 HOST = "127.0.0.1"
 _SIGNAL_CHECK_SECONDS = 0.1
 
 
+def _tell(message: str) -> None:
+    with suppress(OSError):  # The terminal may be what has gone.
+        print(printable(message), file=sys.stderr)
+
+
 class Viewer:
     """A running viewer. Close it, or use it in a `with` statement."""
 
     def __init__(self, session: Session, listener: socket.socket, resources: ExitStack) -> None:
-        self.url = f"http://{HOST}:{listener.getsockname()[1]}/"
-        self._session, self._resources = session, resources
+        secret = secrets.token_hex(16)
+        self.url = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
+        self.saved: Path | None = None
+        """The replay that closing wrote the edits to, if there were any."""
+        self._session, self._resources, self._stopping = session, resources, threading.Event()
         self._worker = resources.enter_context(ThreadPoolExecutor(1, "lifereplay-viewer"))
-        self._downloads = Downloads()
         config = uvicorn.Config(
-            create_app(session, self._downloads, self._worker),
+            create_app(session, self._worker, secret, self._stopping),
             log_config=None,
             access_log=False,
             lifespan="off",
             ws="none",
             proxy_headers=False,
-            timeout_graceful_shutdown=5,
+            timeout_graceful_shutdown=2,
         )
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=([listener],), daemon=True)
+        self._thread = threading.Thread(target=self._serve, args=(listener,), daemon=True)
+        self._failure: Exception | None = None
         self._thread.start()
 
     def __enter__(self) -> "Viewer":
@@ -57,32 +69,53 @@ class Viewer:
         return self._session.unsaved_edits
 
     def wait(
-        self, announce: Callable[[str], None] = print, tell: Callable[[str], None] = print
+        self, announce: Callable[[str], None] = print, tell: Callable[[str], None] = _tell
     ) -> None:
-        """Serve until Ctrl-C or SIGTERM. With unsaved edits, the first Ctrl-C only warns.
+        """Serve until Ctrl-C, SIGTERM or the end of the terminal, then close.
 
         `announce` is given the URL, once it is safe to send those signals.
         """
-        with held_signals() as signals:
+        with _held_stops() as signals:
             announce(self.url)
-            warned_of = 0
-            while self._thread.is_alive():
+            while self._thread.is_alive() and not signals:
                 self._thread.join(_SIGNAL_CHECK_SECONDS)
-                if not signals:
-                    continue
-                if signals.pop(0) != signal.SIGINT or self.unsaved_edits in (0, warned_of):
-                    return
-                warned_of = self.unsaved_edits
-                tell(
-                    f"the run has unsaved edits; download its replay from {self.url}, "
-                    "or press Ctrl-C again to discard them"
-                )
+            self.close(tell)
 
-    def close(self) -> None:
-        self._downloads.close()
-        self._server.should_exit = True
-        self._thread.join()
-        self._resources.close()
+    def close(self, tell: Callable[[str], None] = _tell) -> None:
+        """Stop serving. A run with edits is written to a new replay, whose name `tell` is given."""
+        if self._stopping.is_set():
+            return
+        with _held_stops(), self._resources:
+            self._stopping.set()
+            self._server.should_exit = True
+            self._thread.join()
+        if self._failure:
+            raise self._failure
+        if self.saved:
+            tell(f"saved the edited run as {self.saved}")
+
+    def _serve(self, listener: socket.socket) -> None:
+        """Serve, then save. Both are off the main thread, where a second Ctrl-C cannot cut them."""
+        try:
+            self._server.run([listener])
+            self._worker.shutdown()
+            # Downloaded edits too: a browser never tells whether it kept the file.
+            if (history := self._session.tapes[0].history).edits:
+                self.saved = rescue(history)
+        except Exception as error:
+            self._failure = error
+
+
+@contextmanager
+def _held_stops() -> Iterator[list[int]]:
+    """Like `held_signals`, and also for the end of the terminal, unless `nohup` ignores that."""
+    hangup = getattr(signal, "SIGHUP", None)
+    with held_signals() as signals, ExitStack() as stack:
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        if hangup and on_main_thread and signal.getsignal(hangup) == signal.SIG_DFL:
+            signal.signal(hangup, lambda number, _: signals.append(number))
+            stack.callback(signal.signal, hangup, signal.SIG_DFL)
+        yield signals
 
 
 def listen(port: int) -> socket.socket:

@@ -3,8 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...kernels import World
-from .messages import Change, Effect, Jump, Look, Request, Seek, Sight, Step
+from .messages import Change, Effect, Jump, Look, Received, Request, Seek, Sight, Step
 from .pictures import Picture, closeup, world_picture
 from .ruler import Ruler
 from .tape import Tape
@@ -12,10 +14,14 @@ from .tape import Tape
 # However fast the page plays, a large board answers after a Step or a few.
 _CELLS_PER_REQUEST = 1 << 24
 _MAX_EDIT_MARKS = 1000
+_OVERTAKEN = "Another window had moved the run, so nothing was changed. This is where it stands."
 
 
 class Session(ABC):
     """One or more tapes on one timeline. Not for use by two threads."""
+
+    revision = 0
+    """Counts the actions that may have changed the state, so that a stale window is noticed."""
 
     @property
     @abstractmethod
@@ -53,9 +59,24 @@ class Session(ABC):
     def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
         """What this kind of session adds to the state, and its pictures."""
 
+    def mark_received(self, receipt: int) -> None:  # noqa: B027
+        """Note that a download has arrived."""
+
     def act(self, request: Request) -> Effect:
-        match action := request.action:
-            case Look():
+        """Carry out an action, unless it would change a state that its window has not seen."""
+        action, overtaken = request.action, request.revision not in (None, self.revision)
+        if isinstance(action, Look):
+            return Effect(overtaken=overtaken)
+        if overtaken and isinstance(action, Change):
+            return Effect(note=_OVERTAKEN, overtaken=True)
+        effect = self._carry_out(action, request.discard)
+        self.revision += 1
+        return replace(effect, overtaken=overtaken)
+
+    def _carry_out(self, action: Step | Seek | Jump | Change | Received, discard: bool) -> Effect:
+        match action:
+            case Received():
+                self.mark_received(action.receipt)
                 return Effect()
             case Seek():
                 self.seek(min(action.position, self.end))
@@ -66,11 +87,12 @@ class Session(ABC):
             case Jump():
                 return self.jump()
             case _:
-                return self.change(action, request.discard)
+                return self.change(action, discard)
 
     def state(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
         (details, pictures), grid = self.details(sight), self.tapes[0].world.grid
         state = {
+            "revision": self.revision,
             "position": self.position,
             "end": self.end,
             "generation": self.ruler.locate(self.position)[0],

@@ -11,6 +11,7 @@ from ...replay import Scenario, parse_pattern
 from . import openings
 from .catalog import event_name
 from .chart import first_event_cell
+from .history import Edit
 from .messages import Change, Clear, Effect, Paint, Reset, Rule, Setting, Sight, Upload
 from .pictures import Picture
 from .recording import Recording
@@ -29,6 +30,7 @@ class UnsavedEdits(LifeReplayError):
 class Workbench(Session):
     def __init__(self, source: World | Recording, name: str, notes: tuple[str, ...] = ()) -> None:
         self._source, self._name, self._notes = source, name, notes
+        self._sent: dict[int, tuple[Edit, ...]] = {}
         self._load(source)
 
     @property
@@ -55,6 +57,15 @@ class Workbench(Session):
     def world(self) -> World:
         """The one on screen. A seed or density that waits for Reset outlasts any scrubbing."""
         return replace(self.tape.world, start=self._start)
+
+    def receipt(self) -> int:
+        """A number that stands for the edits made so far, to go with their download."""
+        self._sent[self.revision] = tuple(self.tape.history.edits.values())
+        return self.revision
+
+    def mark_received(self, receipt: int) -> None:
+        for edit in self._sent.pop(receipt, ()):
+            edit.saved = True
 
     def seek(self, position: int) -> None:
         self.tape.go(position)

@@ -1,4 +1,6 @@
 from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,11 +14,31 @@ from lifereplay.render.viewer import view
 expect.set_options(timeout=30_000)
 
 
-# Not for the whole session: Playwright keeps an event loop running in the test's thread.
-@pytest.fixture(scope="module")
+_running = ExitStack()
+
+
+@cache
+def _chromium():
+    _running.callback(_chromium.cache_clear)
+    return _running.enter_context(launched(require_tool))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(nextitem):
+    """One browser serves this folder. Then it stops, as Playwright holds the event loop."""
+    if not (nextitem and nextitem.path.parent == Path(__file__).parent):
+        _running.close()
+
+
+@pytest.fixture
 def browser():
-    with launched(require_tool) as chromium:
-        yield chromium
+    return _chromium()
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    """A viewer that closes writes its edits to the working folder."""
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
@@ -28,9 +50,13 @@ def visit(browser):
         def opened(*sources, width=1280, height=800, **page_options):
             viewer = stack.enter_context(view(*sources, open_browser=False))
             viewport = {"width": width, "height": height}
-            page = stack.enter_context(browser.new_page(viewport=viewport, **page_options))
+            context = stack.enter_context(browser.new_context(viewport=viewport, **page_options))
+            page = context.new_page()
             page.on("pageerror", lambda error: faults.append(error))
-            page.on("request", lambda sent: sent.url.startswith(viewer.url) or faults.append(sent))
+            page.on(
+                "request",
+                lambda sent: sent.url.startswith((viewer.url, "blob:")) or faults.append(sent),
+            )
             return Visitor(page, viewer)
 
         yield opened

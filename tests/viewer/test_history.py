@@ -12,8 +12,8 @@ from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.render import render
 from lifereplay.render.drawing.palette import rgb
-from lifereplay.render.viewer import chart, checkpoints, downloads
-from lifereplay.render.viewer.messages import Download, Paint, Reset, Rule, Setting, Sight
+from lifereplay.render.viewer import chart, checkpoints, saving
+from lifereplay.render.viewer.messages import Paint, Reset, Rule, Setting, Sight
 from lifereplay.render.viewer.pictures import world_picture
 from lifereplay.render.viewer.recording import Recording
 from lifereplay.render.viewer.side_by_side import SideBySide
@@ -35,12 +35,6 @@ def finished_chart(session):
     while not session.extend_chart():
         pass
     return session.chart()["series"][0]
-
-
-def downloaded(session, kind="replay"):
-    files = downloads.Downloads()
-    _, prepared = files.prepare(session.tape.history.snapshot(), session.position, Download(kind))
-    return files, prepared
 
 
 def follow(session, states, moves):
@@ -95,13 +89,11 @@ def test_any_path_through_the_timeline_matches_plain_stepping(
     assert series["high"] == [max(each.population for each in part) for part in bins]
     assert series["events"] == [max(map(chart.event_count, part)) for part in bins]
 
-    files, prepared = downloaded(session)
+    prepared = saving.write_replay(session.tape.history, tmp_path_factory.mktemp("saved"))
     assert replay.verify(prepared.path).ok
     with replay.open(prepared.path) as run:
         for frame, expected in zip(run.frames(), states, strict=True):
             assert_same(frame.world, expected)
-    files.close()
-    assert not prepared.path.parent.exists()
     if every:
         source.replay.close()
 
@@ -140,17 +132,15 @@ def test_jumping_visits_exactly_the_steps_with_events(tmp_path):
             assert effect.note == "There is no later override in this replay."
 
 
-def test_a_long_run_is_downloaded_with_a_stride_and_its_gif_is_cut(monkeypatch, world):
-    monkeypatch.setattr(downloads, "MAX_STORED_CELLS", 10 * world.grid.cells)
-    monkeypatch.setattr(downloads, "MAX_GIF_STEPS", 5)
+def test_a_long_run_is_downloaded_with_a_stride_and_its_gif_is_cut(monkeypatch, world, tmp_path):
+    monkeypatch.setattr(saving, "MAX_STORED_CELLS", 10 * world.grid.cells)
+    monkeypatch.setattr(saving, "MAX_GIF_STEPS", 5)
     session = Workbench(world, "run")
     session.step(35)
-    files, prepared = downloaded(session)
+    prepared = saving.write_replay(session.tape.history, tmp_path)
     assert replay.verify(prepared.path).ok and "one generation in 4" in prepared.note
-    files.close()
-    files, prepared = downloaded(session, "gif")
+    prepared = saving.write_gif(session.tape.history, 35, Sight(), tmp_path)
     assert "generations 30 to 35" in prepared.note
-    files.close()
 
 
 def test_choosing_rules_at_the_opening_needs_no_consent_while_they_are_kept():

@@ -1,52 +1,21 @@
 """The server's guards and the `view` command. No browser is needed."""
 
-import json
 import shutil
-import signal
 import socket
-import subprocess
-import threading
-import webbrowser
-from contextlib import contextmanager
 
 import h5py
 import httpx
 import pytest
-from support import COMMAND
+from viewer.client import act, client_for, serving, state_of
 
 from lifereplay import replay
 from lifereplay.render.viewer import view
-
-
-def client_for(url):
-    return httpx.Client(base_url=url, trust_env=False, timeout=60)
-
-
-def act(client, **action):
-    return client.post("api/act", json={"action": action})
-
-
-def state_of(response):
-    assert response.status_code == 200, response.text
-    return json.loads(response.content[4 : 4 + int.from_bytes(response.content[:4])])
 
 
 @pytest.fixture
 def client():
     with view("life", size=8, open_browser=False) as viewer, client_for(viewer.url) as opened:
         yield opened
-
-
-@contextmanager
-def serving(*arguments):
-    command = [*COMMAND, "view", "--no-open", *map(str, arguments)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, text=True, **pipes) as process:
-        try:
-            with client_for(process.stdout.readline().strip()) as opened:
-                yield process, opened
-        finally:
-            process.kill()
 
 
 @pytest.mark.parametrize(
@@ -145,11 +114,14 @@ def test_a_comparison_stays_in_step_at_a_frame_that_cannot_be_read(tmp_path):
     assert [pane["generation"] for pane in state["panes"][:2]] == [1, 1]
 
 
-def test_the_browser_is_opened_at_the_url(monkeypatch):
-    urls, called = [], threading.Event()
-    monkeypatch.setattr(webbrowser, "open", lambda url: (urls.append(url), called.set()))
-    with view() as viewer:
-        assert called.wait(60) and urls == [viewer.url]
+def test_nothing_is_served_without_the_secret(client):
+    with view(open_browser=False) as another:
+        wrong = httpx.URL(another.url).path
+    for start in ("/", wrong, "/é/", client.base_url.path[:-2] + "/"):
+        with client_for(client.base_url.copy_with(path=start)) as stranger:
+            answers = stranger.get(""), stranger.get("api/catalog"), act(stranger, type="step")
+        assert [answer.status_code for answer in answers] == [403] * 3
+    assert state_of(act(client, type="look"))["generation"] == 0
 
 
 def test_the_command_takes_world_options_and_stops_on_sigterm():
@@ -160,18 +132,6 @@ def test_the_command_takes_world_options_and_stops_on_sigterm():
         assert process.wait(60) == 0
     assert list(state["settings"].values()) == ["switchboard", "soup", "10", "bounded", "4", "0.5"]
     assert state["rules"]["mode"] == "periodic"
-
-
-def test_ctrl_c_asks_before_it_discards_edits():
-    with serving() as (process, opened):
-        act(opened, type="paint", cells=[[1, 1]])
-        assert "Ctrl-C to stop" in process.stderr.readline()
-        process.send_signal(signal.SIGINT)
-        assert "unsaved edits" in process.stderr.readline()
-        assert state_of(act(opened, type="look"))["unsaved"] == 1
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 0
-        assert process.stderr.read() == ""
 
 
 def test_a_busy_port_is_one_line(lifereplay):

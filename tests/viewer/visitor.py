@@ -27,6 +27,10 @@ class Visitor:
     def settle(self):
         self.page.wait_for_function("() => !document.body.hasAttribute('data-busy')")
 
+    def await_generation(self, generation):
+        wanted = re.compile(rf"cells\. Generation {generation:,}\b")
+        expect(self.canvas).to_have_attribute("aria-label", wanted)
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

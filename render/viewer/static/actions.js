@@ -3,7 +3,7 @@
 import { camera } from "./camera.js";
 import { inspectedCell, model, onChange, update } from "./model.js";
 import { askToDiscard, notify, report } from "./notices.js";
-import { fetchState, ServerGone } from "./server.js";
+import { backEnd, ServerGone } from "./server.js";
 
 const LOOK = { type: "look" };
 const queue = [];
@@ -49,7 +49,7 @@ async function attempt({ action, onRefusal }) {
     if (!message) return true;
     const state = await sendWithConsent(message);
     if (state) adopt(state, message);
-    return Boolean(state);
+    return Boolean(state) && !state.effect.overtaken;
   } catch (error) {
     if (error instanceof ServerGone || message.type === "step") update({ playing: false });
     if (!(error instanceof ServerGone)) onRefusal(error);
@@ -69,19 +69,21 @@ async function sendWithConsent(action) {
 function send(action, discard) {
   const seen = sight();
   lastSight = JSON.stringify(seen);
-  return fetchState({ action, discard, sight: seen });
+  return backEnd.act({ action, discard, sight: seen, revision: model.state?.revision });
 }
 
 function adopt(state, action) {
   const resized = state.width !== model.state?.width || state.height !== model.state?.height;
   if (resized) camera.reset(state.width, state.height);
-  const { note, pause, select } = state.effect;
+  const { note, pause, select, overtaken } = state.effect;
+  // What still waits was meant for a state that another window has replaced.
+  if (overtaken) queue.splice(1).forEach((job) => job.resolve(false));
   if (note) notify(note);
   if (select) camera.reveal(select);
   state.action = action.type;
   update({
     state,
-    playing: model.playing && !pause,
+    playing: model.playing && !pause && !overtaken,
     selected: select ?? (resized ? null : model.selected),
   });
 }

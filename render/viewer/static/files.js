@@ -3,10 +3,13 @@
 import { act, look, sight } from "./actions.js";
 import { byId, element } from "./dom.js";
 import { comparing, model } from "./model.js";
+import { recall, remember } from "./memory.js";
 import { notify, report } from "./notices.js";
-import { fetchJson } from "./server.js";
+import { backEnd } from "./server.js";
 
-const SAVE_CHECK_MS = 500;
+const KINDS = ["replay", "gif"];
+const KEEP_FILE_MS = 60_000;
+let leaving = false;
 
 async function openPattern(file) {
   const limit = model.catalog.maxUpload;
@@ -29,28 +32,37 @@ function base64Of(file) {
   });
 }
 
-async function download(button, kind) {
+async function download(kind) {
+  const button = byId(`download-${kind}`);
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = true;
   notify("Preparing the download…");
+  remember(button.id, true);
   try {
     await look(); // Edits that are still on their way belong in the file.
-    const { url, note } = await fetchJson("api/download", { kind, sight: sight() });
-    element("a", { href: url, download: "" }).click();
+    const { file, name, note, receipt } = await backEnd.download(kind, sight());
+    save(file, name);
     notify(note);
-    watchDelivery().catch(report);
+    if (receipt !== null) act({ type: "received", receipt });
   } catch (error) {
     report(error);
+    // Leaving the page cuts the request, and a reload must still find the download wanted.
+    if (leaving) return;
   }
+  remember(button.id, false);
   button.ariaDisabled = false;
 }
 
-/** Edits count as saved only once the server has sent the whole file. */
-async function watchDelivery() {
-  do {
-    await new Promise((resolve) => setTimeout(resolve, SAVE_CHECK_MS));
-  } while ((await look()) && model.state.sending);
+function save(file, name) {
+  const href = URL.createObjectURL(file);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
 }
+
+/** Asks again for whatever a reload cut short. */
+export const resumeDownload = () => KINDS.filter((kind) => recall(`download-${kind}`)).forEach(download);
+
+addEventListener("beforeunload", () => void (leaving = true));
 
 const picker = byId("pattern-file");
 byId("open-pattern").onclick = () => picker.click();
@@ -70,7 +82,4 @@ document.addEventListener("drop", (event) => {
   else openPattern(file).catch(report);
 });
 
-for (const kind of ["replay", "gif"]) {
-  const button = byId(`download-${kind}`);
-  button.onclick = () => download(button, kind);
-}
+for (const kind of KINDS) byId(`download-${kind}`).onclick = () => download(kind);

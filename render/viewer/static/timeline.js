@@ -5,7 +5,7 @@ import { COLORS, drawChart } from "./chart.js";
 import { byId, number, setText, swatch, whenChanged } from "./dom.js";
 import { family, model, onChange, update } from "./model.js";
 import { report } from "./notices.js";
-import { fetchJson } from "./server.js";
+import { backEnd } from "./server.js";
 
 const PLAYING_REFRESH_MS = 200;
 const scrubber = byId("scrubber");
@@ -38,7 +38,7 @@ async function refresh() {
     while (stale) {
       if (model.playing) await rest(PLAYING_REFRESH_MS);
       stale = false;
-      chart = await fetchJson("api/chart", {});
+      chart = await backEnd.chart();
       stale ||= !chart.complete;
       draw();
       showKey(keyEntries());

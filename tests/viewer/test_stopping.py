@@ -1,0 +1,89 @@
+"""However the viewer stops, its edits end up in a replay. No browser is needed."""
+
+import json
+import os
+import pty
+import signal
+import subprocess
+from pathlib import Path
+
+import h5py
+import pytest
+from support import COMMAND
+from viewer.client import act, client_for, serving, state_of
+
+from lifereplay import replay
+from lifereplay.render.viewer import view
+
+EMPTY = ["life", "--size", "8", "--density", "0"]
+
+
+def paint(viewer, *cells):
+    with client_for(viewer.url) as client:
+        state_of(act(client, type="paint", cells=cells))
+
+
+def last_cells(path):
+    assert replay.verify(path).ok
+    with replay.open(path) as run:
+        return [[int(x), int(y)] for y, x in zip(*run[-1].occupancy.nonzero(), strict=True)]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_every_edit_even_if_it_is_repeated(stop):
+    with serving(*EMPTY) as (process, client):
+        act(client, type="paint", cells=[[1, 1]])
+        about = client.post("api/download", json={"kind": "replay"}).headers["x-download"]
+        received = act(client, type="received", receipt=json.loads(about)["receipt"])
+        assert state_of(received)["unsaved"] == 0
+        act(client, type="paint", cells=[[2, 2]])
+        for _ in range(3):
+            process.send_signal(stop)
+        assert process.wait(60) == 0
+        said = process.stderr.read().splitlines()
+    assert said[1:] == [f"saved the edited run as {Path.cwd() / 'life-0.h5'}"]
+    assert last_cells("life-0.h5") == [[1, 1], [2, 2]]
+
+
+def test_closing_the_terminal_saves_the_edits():
+    terminal, far_end = pty.openpty()
+    command = ["setsid", "--ctty", "--wait", *COMMAND, "view", "--no-open", *EMPTY]
+    with subprocess.Popen(command, stdin=far_end, stdout=far_end, stderr=far_end) as process:
+        os.close(far_end)
+        with os.fdopen(terminal) as screen, client_for(screen.readline().strip()) as client:
+            state_of(act(client, type="paint", cells=[[1, 1]]))
+        process.wait(60)
+    assert last_cells("life-0.h5") == [[1, 1]]
+
+
+def test_close_saves_under_a_new_name_and_only_if_there_are_edits(capsys):
+    Path("life-0.h5").write_text("mine")
+    with view("life", size=8, density=0, open_browser=False) as untouched:
+        pass
+    with view("life", size=8, density=0, open_browser=False) as viewer:
+        paint(viewer, [3, 4])
+        viewer.close()
+    assert untouched.saved is None and viewer.saved == Path.cwd() / "life-0-2.h5"
+    assert capsys.readouterr().err == f"saved the edited run as {viewer.saved}\n"
+    assert last_cells(viewer.saved) == [[3, 4]] and Path("life-0.h5").read_text() == "mine"
+    assert viewer.saved.stat().st_mode & 0o077 == 0
+
+
+def test_without_a_working_folder_the_edits_go_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    with view("life", size=8, density=0, open_browser=False) as viewer:
+        paint(viewer, [3, 4])
+        gone.rmdir()
+    assert last_cells(tmp_path / "life-0.h5") == [[3, 4]]
+
+
+def test_the_branch_of_a_damaged_replay_is_saved():
+    path = replay.record("life", "run.h5", size=8, density=0, steps=6).path
+    with h5py.File(path, "r+") as file:
+        file["occupancy"][2, 0, 0] ^= 1
+    with view(path, open_browser=False) as viewer, client_for(viewer.url) as client:
+        state_of(act(client, type="seek", position=5))
+        paint(viewer, [3, 4])
+    assert last_cells(viewer.saved) == [[3, 4]]
