@@ -100,6 +100,21 @@ def cannot_write(path: Path, error: OSError) -> str:
     return f"cannot write {path}: {cause}; {remedy}"
 
 
+def refusal_to_grow(path: Path) -> OSError | None:
+    """What the system says if a file of this size, in this folder, may not take another MiB."""
+    from tempfile import TemporaryFile
+
+    try:
+        with TemporaryFile(dir=path.parent) as trial:
+            trial.seek(path.stat().st_size)
+            trial.write(os.urandom(1 << 20))  # Zeros could be stored in no space.
+            trial.flush()
+            os.fsync(trial.fileno())
+    except OSError as error:
+        return error
+    return None
+
+
 def quoted(path: Path) -> str:
     """`path` as it would be typed in a shell."""
     return shlex.quote(str(path))

@@ -20,12 +20,15 @@ from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import LifeReplayError
 from ..errors import UnreadableReplay
+from ..files.kinds import superblock_offset
 from ..files.pipes import is_pipe, seekable_copy
 from .packing import Packed, split_frames, unpack
 
 MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
 _MAX_ATTRIBUTE_BYTES = 1024
 _NBIT, _DEFLATE = h5py.h5z.FILTER_NBIT, h5py.h5z.FILTER_DEFLATE
+# A superblock's version, address sizes and flags while a writer has the file open.
+_BEING_WRITTEN = b"\3\10\10\1", b"\3\10\10\5"
 # h5py maps HDF5's error codes onto all of these.
 _HDF5_ERRORS = (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError)
 
@@ -44,8 +47,6 @@ class Container:
             source = self._piped or path
             self._file = h5py.File(source, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
         except _HDF5_ERRORS as error:
-            if self._piped:
-                self._piped.close()
             raise self._unopened(error) from error
 
     def close(self) -> None:
@@ -125,11 +126,15 @@ class Container:
             return UnreadableReplay(f"{self.path} may not be read; check its permissions")
         if isinstance(error, BlockingIOError):
             return UnreadableReplay(f"another program is writing {self.path}; close it there first")
-        if "signature not found" in str(error):
+        with self._piped or self.path.open("rb") as file:
+            start = superblock_offset(file)
+            file.seek(start or 0)
+            head = file.read(12)
+        if start is None:
             return UnreadableReplay(
                 f"{self.path} is not a replay (not an HDF5 file); make one with lifereplay record"
             )
-        if "already open for write" in str(error):
+        if head[8:] in _BEING_WRITTEN:
             return UnreadableReplay(
                 f"{self.path} is unfinished; if its writer has died, run lifereplay recover on it"
             )

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,7 +15,7 @@ import msgspec
 import numpy as np
 
 from ...kernels import InputError, Matching, Settings
-from ..files.output import Salvageable, cannot_write, quoted
+from ..files.output import Salvageable, cannot_write, quoted, refusal_to_grow
 from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
@@ -185,17 +184,20 @@ def writing(partial_path: Path, plan: Plan) -> Iterator[Writer]:
         if file:
             with suppress(Exception):  # It would only hide the first error.
                 file.close()
-        # HDF5 gives the system's error as text, inside exceptions of several types.
-        number = re.search(r"errno = (\d+)", str(error))
-        if not number or not isinstance(error, OSError | RuntimeError | ValueError):
+        is_from_hdf5 = type(error) in (OSError, RuntimeError, ValueError)
+        if not (is_from_hdf5 and (cause := _system_error(error, partial_path))):
             raise
-        cause = OSError(int(number[1]), os.strerror(int(number[1])))
         if not (writer and writer.committed):
             raise cause from error
         raise Salvageable(
             f"{cannot_write(partial_path.with_suffix(''), cause)}, then rescue the first "
             f"{writer.committed} frames with lifereplay recover {quoted(partial_path)}"
         ) from error
+
+
+def _system_error(error: BaseException, path: Path) -> OSError | None:
+    """h5py keeps the system's error number for some calls only."""
+    return error if isinstance(error, OSError) and error.errno else refusal_to_grow(path)
 
 
 def _start_sync(path: str) -> threading.Thread:
