@@ -79,7 +79,9 @@ def _session(
         raise InputError("only two replays can be compared; record the first one")
     if isinstance(source, World):
         return Workbench(source, source.family.name)
-    return Workbench(source.world, printable(source.name), tuple(map(printable, source.notes)))
+    return Workbench(
+        source.world, printable(source.name), tuple(map(printable, source.notes)), source
+    )
 
 
 def _is_replay(path: Path) -> bool:

@@ -1,9 +1,11 @@
 """The new worlds that the page's controls can lead to."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...kernels import InputError, World
 from ...kernels.errors import unknown
+from ...kernels.grid import parse_size
 from ...kernels.opening import DEFAULT_DENSITY, DEFAULT_SEED, SOUP
 from ...replay import Pattern, Scenario, bundled_scenarios, load_scenario, parse_pattern
 from ...replay.patterns import BUILTIN_PATTERNS
@@ -35,37 +37,77 @@ def with_typed(world: World, key: str, text: str) -> World:
     return world.with_opening(**{"seed": _seed(world), key: value})
 
 
-def chosen_opening(world: World, choice: str) -> Scenario:
-    """`soup`, `scenario:NAME` or `pattern:NAME`. A name is never tried as a path."""
-    kind, _, name = choice.partition(":")
-    if kind == "pattern" and name in BUILTIN_PATTERNS:
-        pattern = parse_pattern(BUILTIN_PATTERNS[name].encode(), name)
-        return pattern_opening(world, replace(pattern, rule=None))
-    if kind == "scenario" and name in (scenario.name for scenario in bundled_scenarios()):
-        scenario = load_scenario(name)
-        return replace(scenario, notes=(f"{name}: {scenario.description}.",))
-    if choice != SOUP:
-        raise unknown("opening", choice, (SOUP, "scenario:NAME", "pattern:NAME"))
-    density = world.start.opening.density or DEFAULT_DENSITY
-    soup = world.with_opening(name=SOUP, cells=None, seed=_seed(world), density=density)
-    return Scenario(SOUP, "", soup.reset())
+class Opener:
+    """Opens patterns under the visitor's own settings, never under an earlier pattern's."""
+
+    def __init__(self, source: Scenario | None = None) -> None:
+        self._lent: dict[str, _Loan] = {}
+        if source:
+            self._note_loans(source, {})
+
+    def chosen(self, world: World, choice: str) -> Scenario:
+        """`soup`, `scenario:NAME` or `pattern:NAME`. A name is never tried as a path."""
+        kind, _, name = choice.partition(":")
+        if kind == "pattern" and name in BUILTIN_PATTERNS:
+            return self.pattern(world, parse_pattern(BUILTIN_PATTERNS[name].encode(), name))
+        if kind == "scenario" and name in (scenario.name for scenario in bundled_scenarios()):
+            scenario, self._lent = load_scenario(name), {}
+            return replace(scenario, notes=(f"{name}: {scenario.description}.",))
+        if choice != SOUP:
+            raise unknown("opening", choice, (SOUP, "scenario:NAME", "pattern:NAME"))
+        density = world.start.opening.density or DEFAULT_DENSITY
+        soup = world.with_opening(name=SOUP, cells=None, seed=_seed(world), density=density)
+        return Scenario(SOUP, "", soup.reset())
+
+    def pattern(self, world: World, pattern: Pattern) -> Scenario:
+        """The pattern under those settings, except where it names its own or needs more room."""
+        own = self._own_settings(world)
+        kept = {key: value for key, value in own.items() if not _decides(pattern, key, value)}
+        rules = {key: value for key, value in world.rules.as_dict().items() if key != "rule"}
+        scenario = load_scenario(
+            world.family.name,
+            pattern=pattern,
+            rules=rules | ({"rule": kept["rule"]} if "rule" in kept else {}),
+            seed=_seed(world),
+            size=kept.get("size"),
+            topology=kept.get("topology"),
+        )
+        self._note_loans(scenario, own)
+        return scenario
+
+    def _own_settings(self, world: World) -> dict[str, str]:
+        """Those in force, with each that a pattern set put back as it was, or left out."""
+        own: dict[str, str | None] = dict(_file_settings(world))
+        own |= {key: loan.before for key, loan in self._lent.items() if own.get(key) == loan.value}
+        return {key: value for key, value in own.items() if value}
+
+    def _note_loans(self, scenario: Scenario, own: dict[str, str]) -> None:
+        settings = _file_settings(scenario.world)
+        lent = scenario.from_patterns & settings.keys()
+        self._lent = {key: _Loan(settings[key], own.get(key)) for key in lent}
 
 
-def pattern_opening(world: World, pattern: Pattern) -> Scenario:
-    """The pattern under the world's settings, except where it names its own or needs more room."""
-    (height, width), grid = pattern.cells.shape, world.grid
-    fits = not pattern.grid and width <= grid.width and height <= grid.height
-    rules = world.rules.as_dict()
-    if pattern.rule:
-        rules.pop("rule", None)
-    return load_scenario(
-        world.family.name,
-        pattern=pattern,
-        rules=rules,
-        seed=_seed(world),
-        size=(grid.width, grid.height) if fits else None,
-        topology=None if pattern.grid else grid.topology,
-    )
+class _Loan(NamedTuple):
+    """A setting that a pattern made, and the visitor's own that it replaced."""
+
+    value: str
+    before: str | None
+
+
+def _file_settings(world: World) -> dict[str, str]:
+    """The settings that a pattern file can name."""
+    settings = world.settings.dynamics()
+    return {key: settings[key] for key in ("rule", "size", "topology") if key in settings}
+
+
+def _decides(pattern: Pattern, key: str, own: str) -> bool:
+    """Whether the pattern has its way over the visitor's `own` value of a setting."""
+    if key == "rule":
+        return pattern.rule not in (None, own)
+    if key == "size" and not pattern.grid:
+        (height, width), (columns, rows) = pattern.cells.shape, parse_size(own)
+        return bool(width > columns or height > rows)
+    return bool(pattern.grid)
 
 
 def _seed(world: World) -> int:

@@ -28,7 +28,14 @@ class UnsavedEdits(LifeReplayError):
 
 
 class Workbench(Session):
-    def __init__(self, source: World | Recording, name: str, notes: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        source: World | Recording,
+        name: str,
+        notes: tuple[str, ...] = (),
+        scenario: Scenario | None = None,
+    ) -> None:
+        self._opener = openings.Opener(scenario)
         self._source, self._name, self._notes = source, name, notes
         self._sent: dict[int, tuple[Edit, ...]] = {}
         self._load(source)
@@ -106,7 +113,7 @@ class Workbench(Session):
                 return self._restart(world.clear(), discard)
             case Upload():
                 pattern = parse_pattern(action.data, action.name)
-                return self._open(openings.pattern_opening(world, pattern), discard)
+                return self._open(self._opener.pattern(world, pattern), discard)
 
     def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
         history, world = self.tape.history, self.tape.world
@@ -146,7 +153,7 @@ class Workbench(Session):
         if key == "opening" and text == SOURCE:
             return self._restart(self._source, discard)
         if key == "opening":
-            return self._open(openings.chosen_opening(world, text), discard)
+            return self._open(self._opener.chosen(world, text), discard)
         changed = openings.with_typed(world, key, text)
         if changed.start.board is not None:
             return self._restart(changed, discard)

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ...kernels import Cells, InputError, World
+from ...kernels import AnyFamily, Cells, InputError, World
 from ...kernels.errors import unknown
 from ...kernels.families import life
 from ...kernels.life_rule import LIFE
@@ -15,7 +15,7 @@ from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..format.schema import EDIT, OCCUPANCY
 from ..patterns import Pattern, format_cells, format_rle
-from ..patterns.golly import centered
+from ..patterns.golly import centered, is_emulated
 from ..runs.reader import Replay, open_replay
 from .count_table import write_counts
 
@@ -86,9 +86,15 @@ def _export_pattern(run: Replay, output: Path, world: World) -> Exported:
             partial.write_bytes(format_rle(pattern, comments, world.generation))
         else:
             partial.write_bytes(format_cells(pattern.cells, comments))
-    note = f"RLE cannot name {world.family.title}, so Golly will run it as plain {pattern.rule}"
-    notes = (note,) if is_rle and world.family is not life.FAMILY else ()
+    notes = tuple(_golly_notes(world.family, pattern.rule or LIFE)) if is_rle else ()
     return Exported(output, world.generation, world.generation, notes)
+
+
+def _golly_notes(family: AnyFamily, rule: str) -> Iterator[str]:
+    if family is not life.FAMILY:
+        yield f"RLE cannot name {family.title}, so Golly will run it as plain {rule}"
+    if is_emulated(rule):
+        yield "Golly keeps the background dead under a rule with B0, so its run will differ"
 
 
 def _write_arrays(run: Replay, path: Path, first: int, last: int, progress: Progress) -> None:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from ...kernels.errors import InputError
 from ...kernels.life_rule import LIFE
 from .comments import split_comments, tagged
-from .golly import parse_rule_and_grid
+from .golly import Overrides, parse_header
 from .pattern import Pattern, Row, check_extent, no_cells, paint, split_lines
 from .plaintext import parse_row
 
 _PAIR = r"([+-]?[0-9]{1,18})[^\S\n]+([+-]?[0-9]{1,18})"
 
 
-def parse_life_105(text: str) -> Pattern:
+def parse_life_105(text: str, overrides: Overrides) -> Pattern:
     rows, rule_text, x, y = [], "", 0, 0
     for number, line in enumerate(map(str.strip, split_lines(text)), 1):
         if line.startswith("#P"):
@@ -27,7 +27,7 @@ def parse_life_105(text: str) -> Pattern:
         elif line and not line.startswith("#"):
             rows.append(Row(x, y, parse_row(line, number)))
             y += 1
-    rule, grid = parse_rule_and_grid(rule_text)
+    rule, grid, _ = parse_header(rule_text, overrides)
     cells, position = paint(rows)
     return Pattern(cells, rule=rule, grid=grid, position=position)
 
@@ -38,9 +38,9 @@ def _block_offset(text: str, number: int) -> tuple[int, int]:
     raise InputError(f"line {number}: #P takes two whole numbers, such as #P -1 4")
 
 
-def parse_life_106(text: str) -> Pattern:
+def parse_life_106(text: str, overrides: Overrides) -> Pattern:
     comments, body = split_comments(text)
-    rule, grid = parse_rule_and_grid(tagged(comments, "#R"))
+    rule, grid, _ = parse_header(tagged(comments, "#R"), overrides)
     if not body:
         return Pattern(no_cells(), rule=rule, grid=grid)
     x, y = _coordinates(text)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...kernels.errors import InputError
 from ...kernels.grid import Cells
 from .comments import split_comments, tagged
-from .golly import parse_rule_and_grid
+from .golly import Overrides, parse_header
 from .pattern import Pattern, check_extent, live_box, no_cells, split_lines
 
 _LEAF_LEVEL = 3
@@ -29,9 +29,9 @@ class _Tree(NamedTuple):
     leaves: Cells
 
 
-def parse_macrocell(text: str) -> Pattern:
+def parse_macrocell(text: str, overrides: Overrides) -> Pattern:
     _, _, after_signature = text.lstrip().partition("\n")
-    rule, grid = parse_rule_and_grid(tagged(split_comments(after_signature)[0], "#R"))
+    rule, grid, _ = parse_header(tagged(split_comments(after_signature)[0], "#R"), overrides)
     tree = _parse_nodes(_node_lines(text))
     _check_branches(tree)
     cells, position = _draw(tree) if _prune(tree) else (no_cells(), (0, 0))
@@ -81,6 +81,13 @@ def _check_branches(tree: _Tree) -> None:
     faults = np.flatnonzero(((is_later | is_misfit) & (tree.children > 0)).any(axis=1))
     if faults.size:
         raise _damaged(f"node {faults[0]} is not made of earlier nodes one level below it")
+    # Children come before their parents, so a file that is cut leaves some without one.
+    has_parent = np.bincount(tree.children.ravel(), minlength=len(tree.levels))
+    if not has_parent[1:-1].all():
+        raise InputError(
+            "the file is cut short: its last node does not hold all the others; fetch or save it "
+            "again"
+        )
 
 
 def _prune(tree: _Tree) -> bool:

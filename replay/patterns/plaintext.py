@@ -8,6 +8,7 @@ import numpy as np
 from ...kernels.errors import InputError
 from ...kernels.grid import Cells
 from .comments import comment_lines
+from .golly import Overrides
 from .pattern import Pattern, Row, check_extent, paint, split_lines
 
 DEAD, ALIVE = ".", "O*oX"
@@ -20,7 +21,7 @@ _STATES = bytes(
 _COMMENT = re.compile(r"\s*+(?:!|#(?![#.]*+$))")
 
 
-def parse_plaintext(text: str) -> Pattern:
+def parse_plaintext(text: str, overrides: Overrides) -> Pattern:
     lines = [line.rstrip() for line in split_lines(text.rstrip())]
     picture = [(number, line) for number, line in enumerate(lines, 1) if not _COMMENT.match(line)]
     drawn = [(y, number, line) for y, (number, line) in enumerate(picture) if line]

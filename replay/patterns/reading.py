@@ -10,6 +10,7 @@ from ...kernels.errors import InputError, unknown
 from ..files.sources import blaming, is_bare_name, is_file, read_limited
 from .builtin import BUILTIN_PATTERNS, builtin_name
 from .comments import split_comments, tagged
+from .golly import NO_OVERRIDES, Overrides
 from .life_1 import parse_life_105, parse_life_106
 from .macrocell import parse_macrocell
 from .pattern import Pattern
@@ -30,7 +31,9 @@ _BARE_RLE = re.compile(r"(?=[0-9b.$\s]*+[oA])(?=[boA.\s]*+[0-9$!])[0-9boA.$\s]*+
 _PICTURE_ROW = re.compile(rf"(?m)[{DEAD}{ALIVE}]++[^\S\n]*+$|\.[{DEAD}{ALIVE}#]")
 
 
-def read_pattern(source: str | Path, folder: Path = Path()) -> Pattern:
+def read_pattern(
+    source: str | Path, folder: Path = Path(), overrides: Overrides = NO_OVERRIDES
+) -> Pattern:
     """Read a pattern file, relative to `folder`, or else the built-in pattern of that name."""
     path = folder / source
     if not is_file(path):
@@ -38,14 +41,16 @@ def read_pattern(source: str | Path, folder: Path = Path()) -> Pattern:
             return parse_pattern(BUILTIN_PATTERNS[name].encode(), name)
         if is_bare_name(source):
             raise unknown("pattern", str(source), BUILTIN_PATTERNS)
-    return parse_pattern(read_limited(path, MAX_BYTES), path.name)
+    return parse_pattern(read_limited(path, MAX_BYTES), path.name, overrides)
 
 
-def parse_pattern(data: bytes, name: str = "pattern") -> Pattern:
+def parse_pattern(
+    data: bytes, name: str = "pattern", overrides: Overrides = NO_OVERRIDES
+) -> Pattern:
     """Read the bytes of a pattern file, gzipped or not. Messages start with `name`."""
     with blaming(name):
         text = _text(_gunzip(data) if data.startswith(b"\x1f\x8b") else data)
-        return replace(_parser_for(text)(text), name=name)
+        return replace(_parser_for(text)(text, overrides), name=name)
 
 
 def _gunzip(data: bytes) -> bytes:
@@ -66,7 +71,7 @@ def _text(data: bytes) -> str:
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
 
 
-def _parser_for(text: str) -> Callable[[str], Pattern]:
+def _parser_for(text: str) -> Callable[[str, Overrides], Pattern]:
     comments, body = split_comments(text)
     if HEADER_START.match(body):
         return parse_rle

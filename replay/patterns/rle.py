@@ -5,7 +5,7 @@ import re
 from ...kernels.errors import InputError
 from ...kernels.grid import Grid
 from .comments import split_comments, tagged
-from .golly import centered, parse_rule_and_grid
+from .golly import Overrides, centered, parse_header
 from .pattern import Pattern
 from .rle_runs import decode_runs
 
@@ -18,20 +18,31 @@ _POSITION = re.compile(r"Pos\s*=\s*([+-]?[0-9]{1,99})\s*,\s*([+-]?[0-9]{1,99})",
 _DIGITS = b"0123456789"
 # Dead and live runs become `b` and `o`. Collections of syntheses mark cells as x, y and z.
 _PLAIN_TAGS = bytes.maketrans(b".Axyz", b"boooo")
+_HISTORY_TAGS = bytes.maketrans(b".ABCDEF", b"bobobob")
 
 
-def parse_rle(text: str) -> Pattern:
+def parse_rle(text: str, overrides: Overrides) -> Pattern:
     comments, body = split_comments(text)
     box, rule_text = (0, 0), ""
     if HEADER_START.match(body):
-        header, _, body = body.partition("\n")
-        box, rule_text = _parse_header(header)
-    rule, grid = parse_rule_and_grid(rule_text or tagged(comments, "#r"))
-    cells = decode_runs(_plain_runs(body))
+        first_line, _, body = body.partition("\n")
+        box, rule_text = _parse_first_line(first_line)
+    rule, grid, has_history = parse_header(rule_text or tagged(comments, "#r"), overrides)
+    body, end, _ = _without_comments(body).partition("!")
+    cells = decode_runs(_plain_runs(body, _HISTORY_TAGS if has_history else _PLAIN_TAGS))
+    if not end and len(cells) < box[1]:
+        raise InputError(
+            f"the file is cut short: it has {len(cells)} of {box[1]} rows and no closing !; fetch "
+            "or save it again"
+        )
     return Pattern(cells, rule=rule, grid=grid, position=_position(comments, box, grid))
 
 
-def _parse_header(line: str) -> tuple[tuple[int, int], str]:
+def _without_comments(body: str) -> str:
+    return re.sub(r"(?m)^[^\S\n]*+#.*", "", body) if "#" in body else body
+
+
+def _parse_first_line(line: str) -> tuple[tuple[int, int], str]:
     if match := _HEADER.fullmatch(line):
         return (int(match[1]), int(match[2])), (match[3] or "").strip()
     raise InputError(
@@ -51,13 +62,11 @@ def _position(comments: str, box: tuple[int, int], grid: Grid | None) -> tuple[i
     return centered(grid.width, grid.height)
 
 
-def _plain_runs(body: str) -> bytes:
-    """The runs before `!`, as nothing but digits, `b`, `o` and `$`."""
-    if "#" in body:
-        body = re.sub(r"(?m)^[^\S\n]*+#.*", "", body)
+def _plain_runs(body: str, tags: bytes) -> bytes:
+    """The runs as nothing but digits, `b`, `o` and `$`."""
     # Text copied from a web page brings no-break spaces.
-    body = body.partition("!")[0].replace("\N{NO-BREAK SPACE}", "")
-    runs = body.encode().translate(_PLAIN_TAGS, delete=b" \t\n\f")
+    body = body.replace("\N{NO-BREAK SPACE}", "")
+    runs = body.encode().translate(tags, delete=b" \t\n\f")
     if stray := runs.translate(None, delete=_DIGITS + b"bo$"):
         tag = stray[:4].decode(errors="replace")[0]
         cause = "a state above 1" if "B" <= tag <= "X" else "not RLE"

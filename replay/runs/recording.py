@@ -7,18 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ...kernels import Cell, InputError, World
-from ...kernels.engine.layout import pack_rows
 from ...kernels.world import require_count
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
-from ..files.pipes import is_pipe, keeping_pipes
+from ..files.pipes import is_pipe
 from ..format.chunks import Plan
-from ..format.schema import frames_per_chunk
 from ..format.writer import writing
 from ..scenarios.loading import Scenario, load_scenario
+from ..scenarios.open_plane import first_at_edge
 from .publishing import interrupted, publishing, recording
 from .reader import open_replay
 from .recorder import Recorder
@@ -56,21 +53,21 @@ def record(
     elif world_options:
         raise InputError(f"{next(iter(world_options))} cannot change a world that is already built")
     scenario = source if isinstance(source, Scenario) else _scenario_of(source)
-    steps = require_count(scenario.steps if steps is None else steps, "steps")
-    every, notes = scenario.every if every is None else every, scenario.notes
-    with held_signals() as signals:
-        with recording(
+    scenario = scenario.lasting(scenario.steps if steps is None else steps, progress)
+    every = scenario.every if every is None else every
+    notes = scenario.notes + _edge_note(scenario, progress)
+    with (
+        held_signals() as signals,
+        recording(
             scenario.world, path, every=every, force=force, inputs=scenario.files
-        ) as recorder:
-            recorder.step(steps, progress)
-        if scenario.open_plane:
-            notes += _edge_note(scenario.world, steps, progress, signals)
+        ) as recorder,
+    ):
+        recorder.step(scenario.steps, progress)
     if signals:
         raise interrupted(Path(path), recorder, signals[0])
     return Recorded(Path(path), recorder.frames, recorder.world, notes)
 
 
-@keeping_pipes()
 def step(
     path: str | Path,
     steps: int = 1,
@@ -142,18 +139,12 @@ def _edited(
     return world.paint(paint) if paint else world
 
 
-def _edge_note(world: World, steps: int, progress: Progress, signals: list[int]) -> tuple[str, ...]:
-    rim = np.ones(world.grid.shape, np.uint8)
-    rim[1:-1, 1:-1] = 0
-    edge, stepper = pack_rows(rim[np.newaxis]), world.stepper().planned(steps)
-    boards, generation, end = world.rows, world.generation, world.generation + steps
-    while not (touching := (boards & edge).any(axis=(1, 2))).any():
-        progress(generation - world.generation, steps)
-        if generation == end or signals:
-            return ()
-        taken = min(frames_per_chunk(world.grid), end - generation)
-        boards, generation = stepper.boards(boards[-1:], generation, taken), generation + taken
-    reached = generation - len(boards) + 1 + int(touching.argmax())
+def _edge_note(scenario: Scenario, progress: Progress) -> tuple[str, ...]:
+    """Says when a pattern for the open plane reaches the edge of a board that the user chose."""
+    if scenario.grows or not scenario.open_plane:
+        return ()
+    if (reached := first_at_edge(scenario.world, scenario.steps, progress)) is None:
+        return ()
     return (
         f"the pattern first reaches the edge at generation {reached}, and from there may differ "
         "from the open plane; a larger --size puts that off",

@@ -1,27 +1,27 @@
 """From a family's name, a bundled scenario or a TOML file, plus options, to a world to run."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
-from ...kernels import FAMILIES, AnyFamily, Grid, InputError, World, family_named
+from ...kernels import FAMILIES, AnyFamily, World, family_named
 from ...kernels.errors import unknown
-from ...kernels.grid import Size, parse_size, parse_topology
-from ...kernels.life_rule import LIFE
-from ...kernels.opening import DEFAULT_SEED
+from ...kernels.grid import Size
 from ...kernels.world import require_count
+from ..files.control import Progress, no_progress
 from ..files.sources import blaming, is_bare_name, is_file, read_limited
 from ..patterns import Pattern, parse_pattern, read_pattern
-from .placement import Placement, compose, grown_size, oriented
+from ..patterns.golly import Overrides
+from .open_plane import has_open_plane, with_room
+from .placement import Placement, oriented
+from .settling import given, notes_on, opening_world, overrides_of
 from .toml_file import MAX_BYTES, ScenarioFile, parse_scenario, pattern_label
 
 DEFAULT_STEPS = 200
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,16 @@ class Scenario:
     """Whether the opening is only patterns that were drawn for a plane without edges."""
     files: tuple[Path, ...] = ()
     """The paths that it may have been read from, which no output may replace."""
+    grows: bool = False
+    """Whether its board stands in for the open plane, and so may be as large as a run needs."""
+    from_patterns: frozenset[str] = frozenset()
+    """Which of `rule`, `size` and `topology` were left for its patterns to decide."""
+
+    def lasting(self, steps: int, progress: Progress = no_progress) -> "Scenario":
+        """This scenario for `steps` Steps. If it `grows`, the run stays off the board's edge."""
+        steps = require_count(steps, "steps")
+        world = with_room(self.world, steps, progress) if self.grows else self.world
+        return replace(self, steps=steps, world=world)
 
 
 class BundledScenario(NamedTuple):
@@ -66,36 +76,43 @@ def load_scenario(
     """Options come before the scenario's settings, and those before a pattern file's.
 
     None means that an option is not given. `pattern` replaces the scenario's patterns.
+    Given `steps`, a `pattern` that nothing else gives a board gets one with room for them.
     """
     name, written, path = _find(source)
-    options = _given(
+    options = given(
         steps=steps, size=size, seed=seed, density=density, topology=topology, every=every
     )
-    chosen = replace(written, **options, rules={**written.rules, **(rules or {})})
-    placements = _placements(written, path) if pattern is None else [_lone_placement(pattern)]
-    for_the_plane = bool(placements) and not any(each.pattern.grid for each in placements)
-    return Scenario(
+    chosen = msgspec.structs.replace(written, **options, rules={**written.rules, **(rules or {})})
+    overrides = overrides_of(chosen)
+    if pattern is None:
+        placements = _placements(written, path, overrides)
+    else:
+        placements = [_lone_placement(pattern, overrides)]
+    world = opening_world(chosen, placements, name)
+    left_open = frozenset(key for key, value in overrides._asdict().items() if not value)
+    is_gridless = bool(placements) and not any(each.pattern.grid for each in placements)
+    open_plane = is_gridless and not chosen.density and has_open_plane(world)
+    scenario = Scenario(
         name=name,
         description=chosen.description,
-        world=_world(chosen, placements, name),
+        world=world,
         steps=require_count(DEFAULT_STEPS if chosen.steps is None else chosen.steps, "steps"),
         every=require_count(1 if chosen.every is None else chosen.every, "every", minimum=1),
-        notes=tuple(dict.fromkeys(_notes(family_named(chosen.family), placements))),
-        open_plane=for_the_plane and not chosen.density,
+        notes=tuple(dict.fromkeys(notes_on(world.family, placements))),
+        open_plane=open_plane,
         files=(
             path,
             *(path.parent / entry.source for entry in written.patterns if entry.source),
             *([Path(pattern)] if isinstance(pattern, str | Path) else []),
         ),
+        grows=open_plane and pattern is not None and {"size", "topology"} <= left_open,
+        from_patterns=left_open if placements else frozenset(),
     )
+    return scenario if steps is None else scenario.lasting(steps)
 
 
 def family_of(source: str | Path) -> AnyFamily:
     return family_named(_find(source)[1].family)
-
-
-def _given(**options: object) -> dict[str, Any]:
-    return {key: value for key, value in options.items() if value is not None}
 
 
 def _find(source: str | Path) -> tuple[str, ScenarioFile, Path]:
@@ -125,13 +142,13 @@ def _read_file(path: Path) -> ScenarioFile:
         return parse_scenario(data)
 
 
-def _lone_placement(source: str | Path | Pattern) -> Placement:
-    pattern = source if isinstance(source, Pattern) else read_pattern(source)
+def _lone_placement(source: str | Path | Pattern, overrides: Overrides) -> Placement:
+    pattern = source if isinstance(source, Pattern) else read_pattern(source, Path(), overrides)
     return Placement(pattern, pattern.name)
 
 
-def _placements(written: ScenarioFile, path: Path) -> list[Placement]:
-    read_once = cache(lambda source: read_pattern(source, path.parent))
+def _placements(written: ScenarioFile, path: Path, overrides: Overrides) -> list[Placement]:
+    read_once = cache(lambda source: read_pattern(source, path.parent, overrides))
     placements = []
     for number, entry in enumerate(written.patterns, 1):
         label = f"{path}: {pattern_label(number)}"
@@ -139,75 +156,7 @@ def _placements(written: ScenarioFile, path: Path) -> list[Placement]:
             if entry.cells is None:
                 pattern = read_once(entry.source)
             else:
-                pattern = parse_pattern(entry.cells.encode(), "cells")
+                pattern = parse_pattern(entry.cells.encode(), "cells", overrides)
         pattern = oriented(pattern, entry.flip, entry.rotate)
         placements.append(Placement(pattern, f"{label}: {pattern.name}", entry.at))
     return placements
-
-
-def _world(chosen: ScenarioFile, placements: Sequence[Placement], scenario_name: str) -> World:
-    seed = DEFAULT_SEED if chosen.seed is None else chosen.seed
-    settings = _given(seed=seed, density=chosen.density, rules=_rules(chosen, placements))
-    if not placements:
-        return World.create(
-            chosen.family, **settings, **_given(size=chosen.size, topology=chosen.topology)
-        )
-    grid = Grid(*_size(chosen, placements), parse_topology(_topology(chosen, placements)))
-    is_lone_source = len(placements) == 1 and placements[0].pattern.name != "cells"
-    name = placements[0].pattern.name if is_lone_source else scenario_name
-    cells = compose(placements, grid)
-    return World.create(chosen.family, **settings, topology=grid.topology, cells=cells, name=name)
-
-
-def _rules(chosen: ScenarioFile, placements: Sequence[Placement]) -> Mapping[str, object]:
-    if not _takes_life_rule(family_named(chosen.family)) or "rule" in (
-        key.strip().lower() for key in chosen.rules
-    ):
-        return chosen.rules
-    rule = _agreed("rule", ((each, each.pattern.rule) for each in placements))
-    return {**chosen.rules, **_given(rule=rule)}
-
-
-def _size(chosen: ScenarioFile, placements: Sequence[Placement]) -> tuple[int, int]:
-    if chosen.size is not None:
-        return parse_size(chosen.size)
-    gridded = [(each, each.pattern.grid) for each in placements if each.pattern.grid]
-    if not (size := _agreed("size", ((each, str(grid)) for each, grid in gridded))):
-        return grown_size(placements, family_named(chosen.family))
-    first, grid = gridded[0]
-    with blaming(f"{first.label} sets the size"):
-        family_named(chosen.family).require_size(grid)
-    return parse_size(size)
-
-
-def _topology(chosen: ScenarioFile, placements: Sequence[Placement]) -> str:
-    if chosen.topology is not None:
-        return chosen.topology
-    claims = ((each, each.pattern.grid.topology) for each in placements if each.pattern.grid)
-    return _agreed("topology", claims) or "torus"
-
-
-def _agreed(setting: str, claims: Iterable[tuple[Placement, _T | None]]) -> _T | None:
-    """The one value that the pattern files give for a setting, if they give any."""
-    stated = [(placement, value) for placement, value in claims if value is not None]
-    for placement, value in stated[1:]:
-        first, expected = stated[0]
-        if value != expected:
-            raise InputError(
-                f"{placement.label} has {setting} {value}, but {first.pattern.name} has "
-                f"{expected}; set the {setting} yourself"
-            )
-    return stated[0][1] if stated else None
-
-
-def _takes_life_rule(family: AnyFamily) -> bool:
-    return "rule" in family.rules.__struct_fields__
-
-
-def _notes(family: AnyFamily, placements: Sequence[Placement]) -> Iterator[str]:
-    for pattern in (each.pattern for each in placements):
-        if pattern.rule not in (None, LIFE) and not _takes_life_rule(family):
-            yield (
-                f"{pattern.name} names the rule {pattern.rule}; {family.title} takes its cells "
-                "and not its rule"
-            )

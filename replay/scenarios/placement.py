@@ -8,9 +8,10 @@ import numpy as np
 from ...kernels import AnyFamily, Cell, Cells, Grid, InputError
 from ...kernels.grid import MAX_SIDE
 from ...kernels.world import DEFAULT_SIDE
+from ..files.sources import blaming
 from ..patterns import Pattern
 from ..patterns.golly import centered
-from ..patterns.pattern import live_box
+from ..patterns.pattern import check_extent, live_box
 from .toml_file import FLIPPED_AXES
 
 # Half the pattern's length, within these bounds: a glider takes 4 Steps to cross a cell.
@@ -32,6 +33,30 @@ def oriented(pattern: Pattern, flip: str, rotate: int) -> Pattern:
         return pattern
     cells = np.rot90(np.flip(pattern.cells, FLIPPED_AXES[flip]), -rotate // 90)
     return replace(pattern, cells=cells, position=None)
+
+
+def joined(placements: Sequence[Placement]) -> list[Placement]:
+    """The placements, with all that go by their files' coordinates made one, to keep them apart."""
+    located = [p for p in placements if not p.at and p.pattern.position and p.pattern.cells.size]
+    if len(located) < 2:
+        return list(placements)
+    label = f"{located[0].label} with the other files that have coordinates"
+    with blaming(label):
+        whole = Placement(_overlaid([each.pattern for each in located]), label)
+    return [whole, *(each for each in placements if each not in located)]
+
+
+def _overlaid(patterns: Sequence[Pattern]) -> Pattern:
+    boxes = [(*each.position, *each.cells.shape) for each in patterns if each.position]
+    left, top = min(x for x, *_ in boxes), min(y for _, y, *_ in boxes)
+    width = max(x + columns for x, _, _, columns in boxes) - left
+    height = max(y + rows for _, y, rows, _ in boxes) - top
+    check_extent(width, height)
+    cells = np.zeros((height, width), np.uint8)
+    for pattern, (x, y, rows, columns) in zip(patterns, boxes, strict=True):
+        cells[y - top : y - top + rows, x - left : x - left + columns] |= pattern.cells
+    grid = next((each.grid for each in patterns if each.grid), None)
+    return Pattern(cells, grid=grid, position=(left, top))
 
 
 def grown_size(placements: Sequence[Placement], family: AnyFamily) -> tuple[int, int]:

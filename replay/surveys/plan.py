@@ -107,7 +107,7 @@ def _refuse_excess(plan: Plan) -> None:
 def _scenario(plan: Plan, swept: dict[str, Any]) -> Scenario:
     world = {key: swept.pop(key) for key in WORLD_KEYS if key in swept}
     rules = {**(plan.options.get("rules") or {}), **swept}
-    return load_scenario(plan.source, **{**plan.options, **world, "rules": rules})
+    return load_scenario(plan.source, **{**plan.options, **world, "rules": rules}, steps=plan.steps)
 
 
 def _trial(scenario: Scenario, steps: int, boards: dict[bytes, Cells]) -> Trial:

@@ -40,7 +40,7 @@ def test_prose_is_no_pattern(prose):
         ("/2/3", "/2/3"),
         ("B2c/S", "B2c/S"),
         ("B2/S013V", "B2/S013V"),
-        ("LifeHistory:T31,20", "LifeHistory"),
+        ("WireWorld:T31,20", "WireWorld"),
     ],
 )
 def test_other_rules_and_grids_are_named(rule, named):
@@ -61,6 +61,11 @@ def test_other_rules_and_grids_are_named(rule, named):
         (b"x = 2, y = 1\no0bo!", "count is 0"),
         (b"x = 2, y = 1\no0$o!", "count is 0"),
         (b"x = 2, y = 1\n" + b"9" * 30 + b"o!", "far too large"),
+        (b"x = 3, y = 3\nbo$2bo$", "cut short: it has 2 of 3 rows"),
+        (b"x = 3, y = 3, rule = B3/S2", "cut short"),
+        (b"x = 3, y = 3\nbo$\n#C look!\n2b", "cut short"),
+        (b"[M2]\n*$\n.*$\n4 1 2 0 0\n**$", "cut short"),
+        (b"[M2]\n*$\n4 1 0 0 0\n4 0 1 0 0", "cut short"),
         (b"x = two, y = 1\no!", "header"),
         (b"!note\n.O\nO O", "line 3: ' ' is not a cell"),
         (b".O\n  OO", "line 2"),
