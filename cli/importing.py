@@ -10,18 +10,34 @@ from .terminal import progress_bar, tell
 
 def import_run(
     boards: Annotated[
-        Path, Argument(metavar="BOARDS.npz", help="A .npy or .npz of [frame, y, x] boards.")
+        Path,
+        Argument(
+            metavar="BOARDS",
+            help="Consecutive boards as .npy, .npz, JSON, JSON Lines, "
+            "text or raw bytes. Give - for standard input.",
+        ),
     ],
-    family: Annotated[str, Option("--family", metavar="F", help="The automaton that made them.")],
     output: options.NewReplay,
+    like: Annotated[
+        Path | None,
+        Option(
+            "--like", metavar="RUN.h5", help="Take its family, rules, topology, size and matching."
+        ),
+    ] = None,
+    family: Annotated[
+        str | None, Option("--family", metavar="F", help="The automaton that made them.")
+    ] = None,
     rules: options.Set = None,
     topology: options.Topology = None,
+    size: Annotated[
+        str | None, Option("--size", metavar="N|WxH", help="Needed if the boards are flat.")
+    ] = None,
     seed: Annotated[
         int | None,
         Option("--seed", metavar="S", help="The seed of the matching, if none is given."),
     ] = None,
     matching: Annotated[
-        Path | None, Option("--matching", metavar="FILE.npy", help="Each cell's partner.")
+        Path | None, Option("--matching", metavar="FILE", help="Each cell's partner.")
     ] = None,
     generation: Annotated[
         int | None, Option("--generation", metavar="G", help="The first board's (default 0).")
@@ -37,6 +53,8 @@ def import_run(
             boards,
             output,
             family=family,
+            like=like,
+            size=size,
             rules=options.parse_rules(rules),
             topology=topology,
             seed=seed,
@@ -46,4 +64,5 @@ def import_run(
             progress=progress,
         )
     show_recorded(recorded)
-    tell(f"The boards are stored as given; check them with: lifereplay verify {quoted(output)}")
+    if recorded.frames > 1:
+        tell(f"The boards are stored as given; check them with: lifereplay verify {quoted(output)}")

@@ -1,20 +1,21 @@
-"""Reads `.npy` and `.npz` a frame at a time, trusting no size that they claim."""
+"""Reads `.npy` and `.npz` a board at a time, trusting no size that they claim, and writes them."""
 
+import io
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import InputError
 
 MAX_READ_BYTES = 1 << 30
+Shape: TypeAlias = tuple[int, ...]
 _READ_ERRORS = (
     *(OSError, EOFError, ValueError, TypeError, SyntaxError, TokenError, RuntimeError),
     *(zipfile.BadZipFile, zlib.error),
@@ -22,7 +23,7 @@ _READ_ERRORS = (
 
 
 class StoredArray:
-    """One array, to be read once: whole, or along its first axis."""
+    """One array in a file, to be read once: whole, or in parts."""
 
     def __init__(self, file: IO[bytes], label: str) -> None:
         self._file, self._label = file, label
@@ -33,21 +34,17 @@ class StoredArray:
         if self._dtype.kind not in "biuf" or min(self.shape, default=0) < 0:
             raise InputError(f"{label} holds {self._dtype} in shape {self.shape}; save numbers")
 
-    def __len__(self) -> int:
-        return self.shape[0] if len(self.shape) > 2 else 1
-
-    def __iter__(self) -> Iterator[NDArray[Any]]:
-        if len(self.shape) <= 2:
-            yield self.whole()
-        elif self._column_major:
-            yield from self.whole()
-        else:
-            yield from (self._read(self.shape[1:]) for _ in range(len(self)))
-
     def whole(self) -> NDArray[Any]:
         return self._read(self.shape[::-1]).T if self._column_major else self._read(self.shape)
 
-    def _read(self, shape: tuple[int, ...]) -> NDArray[Any]:
+    def parts(self, count: int, shape: Shape) -> Iterator[NDArray[Any]]:
+        """The values in row order, as `count` arrays of `shape`."""
+        if self._column_major:
+            yield from self.whole().reshape(count, *shape)
+        else:
+            yield from (self._read(shape) for _ in range(count))
+
+    def _read(self, shape: Shape) -> NDArray[Any]:
         size = math.prod(shape) * self._dtype.itemsize
         if size > MAX_READ_BYTES:
             raise InputError(
@@ -61,23 +58,42 @@ class StoredArray:
             return np.frombuffer(data, self._dtype).reshape(shape)
 
 
+def appended_arrays(file: io.BufferedReader, label: str) -> Iterator[StoredArray]:
+    """Each array that `np.save` wrote to the file. Read one before asking for the next."""
+    count = 0
+    while file.peek(1):
+        count += 1
+        yield StoredArray(file, label if count == 1 else f"array {count} of {label}")
+
+
 @contextmanager
-def open_arrays(path: Path) -> Iterator[dict[str, StoredArray]]:
-    """The arrays by name. That of a `.npy` has the name that `np.savez` gives its first."""
+def zipped_arrays(file: IO[bytes], label: str) -> Iterator[dict[str, StoredArray]]:
+    """The arrays of a `.npz`, by name."""
     with ExitStack() as stack:
-        with _reading(str(path)):
-            if zipfile.is_zipfile(path):
-                archive = stack.enter_context(zipfile.ZipFile(path))
-                files = {
-                    name.removesuffix(".npy"): (
-                        stack.enter_context(archive.open(name)),
-                        f"{path}: {name}",
-                    )
-                    for name in archive.namelist()
-                }
-            else:
-                files = {"arr_0": (stack.enter_context(path.open("rb")), str(path))}
-        yield {name: StoredArray(*file) for name, file in files.items()}
+        with _reading(label):
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            names = archive.namelist()
+            if len(set(names)) < len(names) or min(_offsets(archive), default=0):
+                raise ValueError("np.savez was called on it more than once")
+            members = {name: stack.enter_context(archive.open(name)) for name in names}
+        yield {
+            name.removesuffix(".npy"): StoredArray(member, f"{label}: {name}")
+            for name, member in members.items()
+        }
+
+
+def _offsets(archive: zipfile.ZipFile) -> Iterator[int]:
+    return (member.header_offset for member in archive.infolist())
+
+
+def write_npy(
+    file: IO[bytes], dtype: DTypeLike, shape: Shape, parts: Iterable[NDArray[Any]]
+) -> None:
+    """Write one array of `shape` from its consecutive parts."""
+    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    for part in parts:
+        file.write(np.ascontiguousarray(part, dtype).data.cast("B"))
 
 
 @contextmanager
@@ -87,5 +103,6 @@ def _reading(label: str) -> Iterator[None]:
     except _READ_ERRORS as error:
         reason = getattr(error, "strerror", None) or str(error)[:120]
         raise InputError(
-            f"{label} cannot be read as NumPy arrays ({reason}); save it with np.save or np.savez"
+            f"{label} cannot be read as NumPy arrays ({reason}); "
+            "save it with np.save, or with one np.savez"
         ) from error

@@ -1,27 +1,32 @@
-"""A replay for other tools: one generation as a pattern, or a range as arrays or counts."""
+"""A replay for other tools: one generation as a pattern, or a range as boards or counts."""
 
-from collections.abc import Iterable, Iterator
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeAlias
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
 
-import numpy as np
-from numpy.typing import DTypeLike, NDArray
-
-from ...kernels import AnyFamily, Cells, InputError, World
+from ...kernels import AnyFamily, InputError, World
 from ...kernels.errors import unknown
 from ...kernels.families import life
 from ...kernels.life_rule import LIFE
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
-from ..format.schema import EDIT, OCCUPANCY
+from ..format.schema import EDIT
 from ..patterns import Pattern, format_cells, format_rle
 from ..patterns.golly import centered, is_emulated
 from ..runs.reader import Replay, open_replay
 from .count_table import write_counts
+from .matching_files import write_matching
+from .range_files import WRITERS, Range
 
-PATTERN_FORMATS, RANGE_FORMATS = (".rle", ".cells"), (".npz", ".csv")
-
-_Parts: TypeAlias = Iterable[NDArray[Any]]
+PATTERN_FORMATS, RANGE_FORMATS = (".rle", ".cells"), (*WRITERS, ".csv")
+STANDARD_OUTPUT = Path("-")
+_SYNONYMS = {".ndjson": ".jsonl", ".text": ".txt", ".raw": ".bin"}
+_BOARDS_ALONE = ".npy", ".txt", ".bin"
+_MATCHING_FORMATS = *_BOARDS_ALONE, ".json", ".jsonl"
 
 
 class Exported(NamedTuple):
@@ -40,25 +45,62 @@ def export(
     frame: int | None = None,
     first: int | None = None,
     last: int | None = None,
+    format: str | None = None,
+    matching: str | Path | None = None,
     progress: Progress = no_progress,
 ) -> Exported:
-    """Write the format that `output`'s extension names.
+    """Write `format`, or the one that `output`'s extension names. `-` is standard output.
 
-    `.rle` and `.cells` take one generation, by default the last. `.npz` and `.csv` take `first`
-    to `last`, by default all.
+    `.rle` and `.cells` take one generation, by default the last. The others take `first` to
+    `last`, by default all. `matching` names a second file, for the run's matching.
     """
     output = Path(output)
-    kind = output.suffix.lower()
+    kind = _kind(output, format)
     _check_choice(kind, at, frame, has_range=(first, last) != (None, None))
-    with open_replay(path) as source:
+    with open_replay(path) as source, ExitStack() as stack:
         run = Replay(source.store, lazy=True)
         if kind in PATTERN_FORMATS:
-            return _export_pattern(run, output, run.select(at, frame).world)
-        first, last = run.span(first, last) if at is None else run.span(at, at)
-        with staged_output(output, inputs=[run.path]) as partial:
-            (_write_arrays if kind == ".npz" else write_counts)(run, partial, first, last, progress)
-        notes = _edit_notes(run, first, last) if kind == ".npz" else ()
-        return Exported(output, first, last, notes)
+            world = run.select(at, frame).world
+        else:
+            first, last = run.span(first, last) if at is None else run.span(at, at)
+            part = Range(run, first, last, progress)
+            world = part.world
+        if matching is not None:
+            _stage_matching(stack, run, world, Path(matching), output)
+        if kind in PATTERN_FORMATS:
+            return _export_pattern(run, output, kind, world)
+        notes = _export_range(part, output, kind)
+    if kind in _BOARDS_ALONE and world.matching and matching is None:
+        notes += (f"{kind} holds only boards; add --matching FILE to write the matching too",)
+    return Exported(output, part.first, part.last, notes)
+
+
+def _kind(output: Path, format: str | None = None) -> str:
+    if format is None and output == STANDARD_OUTPUT:
+        raise InputError("standard output has no extension", "give --format, such as jsonl")
+    kind = (output.suffix if format is None else "." + format.lstrip(".")).lower()
+    return _SYNONYMS.get(kind, kind)
+
+
+@contextmanager
+def _opened(output: Path, run: Replay) -> Iterator[IO[bytes]]:
+    if output == STANDARD_OUTPUT:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    else:
+        with staged_output(output, inputs=[run.path]) as partial, partial.open("wb") as file:
+            yield file
+
+
+def _stage_matching(stack: ExitStack, run: Replay, world: World, path: Path, boards: Path) -> None:
+    """The file appears only if the boards are written too."""
+    if world.matching is None:
+        raise InputError(f"{world.family.title} has no matching", "leave --matching out")
+    if path.resolve() == boards.resolve():
+        raise InputError(f"{path} is named for both boards and matching", "give two files")
+    if (kind := _kind(path)) not in _MATCHING_FORMATS:
+        raise unknown("extension for a matching", kind, _MATCHING_FORMATS)
+    write_matching(stack.enter_context(_opened(path, run)), world.matching, kind)
 
 
 def _check_choice(kind: str, at: int | None, frame: int | None, has_range: bool) -> None:
@@ -78,14 +120,14 @@ def pattern_of(world: World) -> Pattern:
     return Pattern(world.board, world.family.name, rule, grid, centered(grid.width, grid.height))
 
 
-def _export_pattern(run: Replay, output: Path, world: World) -> Exported:
-    pattern, is_rle = pattern_of(world), output.suffix.lower() == ".rle"
+def _export_pattern(run: Replay, output: Path, kind: str, world: World) -> Exported:
+    pattern, is_rle = pattern_of(world), kind == ".rle"
     comments = [f"{world.family.title}, generation {world.generation}", str(world.rules)]
-    with staged_output(output, inputs=[run.path]) as partial:
+    with _opened(output, run) as file:
         if is_rle:
-            partial.write_bytes(format_rle(pattern, comments, world.generation))
+            file.write(format_rle(pattern, comments, world.generation))
         else:
-            partial.write_bytes(format_cells(pattern.cells, comments))
+            file.write(format_cells(pattern.cells, comments))
     notes = tuple(_golly_notes(world.family, pattern.rule or LIFE)) if is_rle else ()
     return Exported(output, world.generation, world.generation, notes)
 
@@ -97,35 +139,20 @@ def _golly_notes(family: AnyFamily, rule: str) -> Iterator[str]:
         yield "Golly keeps the background dead under a rule with B0, so its run will differ"
 
 
-def _write_arrays(run: Replay, path: Path, first: int, last: int, progress: Progress) -> None:
-    """A zip holds one array after another, so the replay is read once for each."""
-    import zipfile
-
-    count, names = last - first + 1, run.store.array_names
-
-    def boards(name: str) -> Iterator[Cells]:
-        for done, frame in enumerate(run.frames(first, last, edits=False), 1):
-            yield frame.occupancy if name == OCCUPANCY else frame.evidence[name]
-            progress(names.index(name) * count + done, len(names) * count)
-
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-
-        def add(name: str, dtype: DTypeLike, shape: tuple[int, ...], parts: _Parts) -> None:
-            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                _write_npy(member, dtype, shape, parts)
-
-        for name in names:
-            add(name, np.uint8, (count, *run.store.grid.shape), boards(name))
-        add("generation", np.int64, (count,), map(np.array, range(first, last + 1)))
-        if matching := run.at(first).world.matching:
-            add("matching", np.uint32, matching.partners.shape, [matching.partners])
+def _export_range(part: Range, output: Path, kind: str) -> tuple[str, ...]:
+    with _opened(output, part.run) as file:
+        if kind == ".csv":
+            _write_table(file, part)
+            return ()
+        WRITERS[kind](file, part)
+    return _edit_notes(part.run, part.first, part.last)
 
 
-def _write_npy(file: IO[bytes], dtype: DTypeLike, shape: tuple[int, ...], parts: _Parts) -> None:
-    header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
-    np.lib.format.write_array_header_1_0(file, header)
-    for part in parts:
-        file.write(np.ascontiguousarray(part, dtype).data.cast("B"))
+def _write_table(file: IO[bytes], part: Range) -> None:
+    with TemporaryDirectory() as folder:
+        write_counts(part.run, path := Path(folder, "counts"), part.first, part.last, part.progress)
+        with path.open("rb") as table:
+            shutil.copyfileobj(table, file)
 
 
 def _edit_notes(run: Replay, first: int, last: int) -> tuple[str, ...]:

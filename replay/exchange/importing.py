@@ -1,38 +1,51 @@
 """Stores a run that another program made, exactly as given, so that it can be verified."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sized
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ...kernels import AnyFamily, Cells, Grid, InputError, World, family_named
-from ...kernels.errors import unknown
-from ...kernels.grid import small_integers
+from ...kernels.grid import MAX_SIDE, Size, small_integers
 from ...kernels.world import MAX_GENERATION
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
+from ..files.pipes import keeping_pipes
+from ..files.sources import blaming
 from ..format.block import given_block
 from ..format.chunks import Plan
 from ..format.schema import OCCUPANCY, OPENING, STEP, array_bits
 from ..format.writer import require_room, writing
 from ..runs.recording import Recorded
-
-_BOARD_NAMES = (OCCUPANCY, "boards", "arr_0")
+from .array_files import Shape
+from .import_settings import (
+    Claims,
+    claims_of_record,
+    claims_of_replay,
+    shape_of,
+    under_one_setting,
+)
+from .incoming import open_incoming
+from .matching_files import as_partners, read_matching
+from .records import Frames, Record, records_in, uneven
+from .shapes import Series, as_board, size_advice
 
 
 def import_run(
     boards: str | Path | Iterable[ArrayLike],
     path: str | Path,
     *,
-    family: str | AnyFamily,
+    family: str | AnyFamily | None = None,
+    like: str | Path | None = None,
     rules: Mapping[str, object] | None = None,
     topology: str | None = None,
+    size: Size | None = None,
     seed: int | None = None,
     matching: str | Path | ArrayLike | None = None,
     generation: int | None = None,
@@ -40,144 +53,132 @@ def import_run(
     force: bool = False,
     progress: Progress = no_progress,
 ) -> Recorded:
-    """Import consecutive `[y, x]` boards from an iterable, a `.npy` or a `.npz`.
+    """Import consecutive `[y, x]` boards from an iterable, a file, or standard input for `-`.
 
-    Each evidence array has an entry for each board. If both have a length, it may leave out the
+    A setting that is not given comes from the replay `like`, or else from the file. Each
+    `evidence` array has an entry for each board. If both have a length, it may leave out the
     first board's.
     """
+    inputs = [each for each in (boards, matching, like) if isinstance(each, str | Path)]
+    matching = read_matching(Path(matching)) if isinstance(matching, str | Path) else matching
     family = family_named(family) if isinstance(family, str) else family
-    inputs = [each for each in (boards, matching) if isinstance(each, str | Path)]
+    partners = None if matching is None else as_partners(matching)
+    given = Claims(family, rules or {}, topology, shape_of(size), seed, partners, generation)
     with ExitStack() as stack:
-        found = (
-            _file_contents(stack, Path(boards))
-            if isinstance(boards, str | Path)
-            else {OCCUPANCY: boards}
+        stack.enter_context(keeping_pipes())
+        known = given if like is None else _liking(given, like, generation)
+        label, records, notes = _records(stack, boards, known.shape)
+        first = next(records, None)
+        if first is None:
+            raise _nothing()
+        stated = claims_of_record(first, label)
+        if like is not None and generation is None and stated.generation:
+            known = _liking(given, like, stated.generation)
+        claims = known.over(stated)
+        family = _family(claims)
+        first |= {name: Series.of(entries) for name, entries in (evidence or {}).items()}
+        frames = Frames(under_one_setting(first, records, label), family, claims.shape)
+        stream = iter(frames)
+        board = _first_board(next(stream, None), claims.shape)
+        world = claims.opening(family, board, Path(label).name)
+        staged = staged_output(path, inputs=inputs, force=force, is_replay=True)
+        last = _write(stack.enter_context(staged), world, frames, stream, progress)
+    if frames.ignored:
+        notes.append(f"not stored or checked: {', '.join(frames.ignored)}")
+    if frames.count == 1:
+        notes.append(_lone_board(board.shape, claims.shape))
+    return Recorded(Path(path), frames.count, last, tuple(notes))
+
+
+def _liking(given: Claims, like: str | Path, generation: int | None) -> Claims:
+    """A seed that is given draws the matching, in place of the replay's."""
+    model = claims_of_replay(like, generation)
+    return given.over(model if given.seed is None else replace(model, matching=None))
+
+
+def _records(
+    stack: ExitStack, boards: str | Path | Iterable[ArrayLike], shape: Shape | None
+) -> tuple[str, Iterator[Record], list[str]]:
+    """The source's name, its records, and what the user should be told about it."""
+    if not isinstance(boards, str | Path):
+        return "imported", iter([{OCCUPANCY: Series.of(boards)}]), []
+    source = stack.enter_context(open_incoming(Path(boards)))
+    values = stack.enter_context(closing(source.values(shape)))
+    return source.label, records_in(values, source.label), source.notes()
+
+
+def _nothing() -> InputError:
+    return InputError("there are no boards to import; give at least one")
+
+
+def _family(claims: Claims) -> AnyFamily:
+    if claims.family is None:
+        raise InputError("nothing says which automaton made the boards; give --family or --like")
+    return claims.family
+
+
+def _first_board(frame: Mapping[str, Any] | None, shape: Shape | None) -> NDArray[Any]:
+    if frame is None:
+        raise _nothing()
+    board = as_board(frame[OCCUPANCY], shape)
+    if shape is None and board.ndim == 2 and (board.shape[1] > MAX_SIDE or len(board) < 3):
+        raise InputError(
+            f"no board can be {board.shape[1]}x{len(board)}; {_flat_rows(board.shape)}"
         )
-        if isinstance(matching, str | Path):
-            matching = _matching_file(stack, Path(matching))
-        matching, stored_generation = (
-            _given(matching, found.pop("matching", None)),
-            found.pop("generation", None),
-        )
-        if family.matched and matching is None and seed is None:
-            raise InputError(
-                f"a {family.title} run cannot be checked without its matching; "
-                "add an array named matching, or give the --seed that it was drawn from"
-            )
-        arrays = {**found, **(evidence or {})}
-        for name in arrays.keys() - array_bits(family).keys():
-            raise unknown(f"{family.title} array", name, array_bits(family))
-        frames = _frames(arrays)
-        world = World.create(
-            family,
-            cells=next(frames),
-            topology=topology or "torus",
-            rules=rules,
-            seed=seed,
-            name=Path(boards).name if isinstance(boards, str | Path) else "imported",
-            matching=matching,
-            generation=_given(generation, stored_generation) or 0,
-        )
-        staged = stack.enter_context(
-            staged_output(path, inputs=inputs, force=force, is_replay=True)
-        )
-        count, last = _write(staged, world, arrays, frames, progress)
-    return Recorded(Path(path), count, last)
+    return board
 
 
-def _given(option: Any, stored: Any) -> Any:
-    return stored if option is None else option
+def _flat_rows(found: Shape) -> str:
+    return f"if each of its rows is a whole board, {size_advice(found[1])}"
 
 
-def _file_contents(stack: ExitStack, path: Path) -> dict[str, Any]:
-    from .array_files import open_arrays
-
-    arrays: dict[str, Any] = stack.enter_context(open_arrays(path))
-    named = [name for name in _BOARD_NAMES if name in arrays] or list(arrays)
-    if len(named) != 1:
-        raise InputError(f"{path} does not say which array holds the boards; name it occupancy")
-    boards = arrays[OCCUPANCY] = arrays.pop(named[0])
-    if "matching" in arrays:
-        arrays["matching"] = arrays["matching"].whole()
-    if "generation" in arrays:
-        arrays["generation"] = _first_generation(arrays["generation"].whole(), len(boards), path)
-    return arrays
-
-
-def _matching_file(stack: ExitStack, path: Path) -> ArrayLike:
-    from .array_files import open_arrays
-
-    arrays = stack.enter_context(open_arrays(path))
-    if len(arrays) != 1 and "matching" not in arrays:
-        raise InputError(f"{path} does not say which array is the matching; name it matching")
-    return (arrays["matching"] if "matching" in arrays else arrays.popitem()[1]).whole()
-
-
-def _first_generation(generations: Any, boards: int, path: Path) -> int:
-    numbers = generations.ravel()
-    is_run = generations.dtype.kind in "iu" and len(numbers) in {1, boards} and len(numbers) > 0
-    if not (is_run and (np.diff(numbers) == 1).all()):
-        raise InputError(f"{path}: generation does not count the boards by ones; save every Step")
-    return int(numbers[0])
-
-
-def _frames(arrays: Mapping[str, Iterable[ArrayLike]]) -> Iterator[Any]:
-    """The first board, then all the arrays of each later frame."""
-    boards, streams = arrays[OCCUPANCY], {name: iter(each) for name, each in arrays.items()}
-    first = next(streams[OCCUPANCY], None)
-    if first is None:
-        raise InputError("there are no boards to import; give at least one")
-    yield first
-    for name, entries in arrays.items():
-        is_short = (
-            isinstance(boards, Sized)
-            and isinstance(entries, Sized)
-            and len(entries) == len(boards) - 1
-        )
-        if name != OCCUPANCY and not is_short:
-            next(streams[name], None)  # An opening has no evidence.
-    while frame := {name: entry for name, s in streams.items() for entry in islice(s, 1)}:
-        if len(frame) < len(streams):
-            odd = next(name for name in streams if (name in frame) != (OCCUPANCY in frame))
-            raise InputError(
-                f"{odd} and the boards differ in length; give one entry for each board"
-            )
-        yield frame
+def _lone_board(found: Shape, known: Shape | None) -> str:
+    advice = "save every generation" if known else _flat_rows(found)
+    return f"there is only one board, of {found[1]}x{found[0]}, and so no Step to verify; {advice}"
 
 
 def _write(
     path: Path,
     opening: World,
-    arrays: Mapping[str, Iterable[ArrayLike]],
-    frames: Iterator[Mapping[str, ArrayLike]],
+    frames: Frames,
+    later: Iterator[Mapping[str, Any]],
     progress: Progress,
-) -> tuple[int, World]:
-    family, grid, boards = opening.family, opening.grid, arrays[OCCUPANCY]
-    bits = {name: bits for name, bits in array_bits(family).items() if name in arrays}
-    total = len(boards) if isinstance(boards, Sized) else 0
-    require_room(total)
+) -> World:
+    """Write the opening and the `later` frames, and return the last one's world."""
+    family, grid, second = opening.family, opening.grid, list(islice(later, 1))
+    names = second[0] if second else [OCCUPANCY]
+    bits = {name: bits for name, bits in array_bits(family).items() if name in names}
+    numbered = enumerate(chain(second, later), opening.generation + 1)
+    checked = (_checked(frame, bits, grid, generation) for generation, frame in numbered)
+    require_room(frames.expected)
     with writing(path, Plan(family, grid, tuple(bits), 1, "imported")) as writer:
         config = writer.configure(opening.settings, opening.matching)
         make, values = partial(given_block, family, config), {OCCUPANCY: opening.board[np.newaxis]}
         writer.add(1, partial(make, opening.generation, OPENING, values))
-        while batch := [
-            {name: _checked(frame[name], name, bits[name], grid, generation) for name in bits}
-            for generation, frame in enumerate(
-                islice(frames, writer.room), opening.generation + writer.frames
-            )
-        ]:
+        while batch := list(islice(checked, writer.room)):
             values = {name: np.stack([frame[name] for frame in batch]) for name in bits}
             writer.add(len(batch), partial(make, opening.generation + writer.frames, STEP, values))
-            progress(writer.frames, max(total, writer.frames))
+            progress(writer.frames, max(frames.expected, writer.frames))
     generation = opening.generation + writer.frames - 1
-    return writer.frames, replace(opening, generation=generation, board=values[OCCUPANCY][-1])
+    return replace(opening, generation=generation, board=values[OCCUPANCY][-1])
 
 
-def _checked(values: ArrayLike, name: str, bits: int, grid: Grid, generation: int) -> Cells:
-    """A copy, since a caller may fill one buffer again and again."""
-    what, array = f"{name} at generation {generation}", np.asarray(values)
+def _checked(
+    frame: Mapping[str, Any], bits: Mapping[str, int], grid: Grid, generation: int
+) -> dict[str, Cells]:
+    """Copies of the frame's arrays, since a caller may fill one buffer again and again."""
     if generation > MAX_GENERATION:
-        raise InputError(f"{what} is past the last generation; use a smaller --generation")
-    if array.shape != grid.shape:
-        raise InputError(f"{what} has shape {array.shape}; give the first board's, {grid.shape}")
-    return small_integers(array, bits, what)
+        raise InputError(f"generation {generation} is past the last; use a smaller --generation")
+    for name in frame.keys() ^ bits.keys():
+        raise uneven(name)
+    arrays = {}
+    for name, entry in frame.items():
+        what = f"{name} at generation {generation}"
+        with blaming(what):
+            array = as_board(entry, grid.shape)
+        if array.shape != grid.shape:
+            raise InputError(
+                f"{what} has shape {array.shape}; give the first board's, {grid.shape}"
+            )
+        arrays[name] = small_integers(array, bits[name], what)
+    return arrays
