@@ -51,11 +51,9 @@ def _against_golly(folder, steps, **case):
     life, aid = World.create("life", **case), World.create("mutual-aid", **case)
     (folder / "in.rle").write_bytes(format_rle(pattern_of(life)))
     _golly(folder, steps, "-o", folder / "out.rle")()
-    _assert_golly_agrees(folder, life.step(steps, "compiled").board)
-    assert np.array_equal(
-        aid.step(steps, "compiled").board, _numpy_run("mutual-aid", steps, **case)()
-    )
-    jobs = [partial(world.step, steps, "compiled") for world in (life, aid)]
+    _assert_golly_agrees(folder, life.step(steps).board)
+    assert np.array_equal(aid.step(steps).board, _numpy_run("mutual-aid", steps, **case)())
+    jobs = [partial(world.step, steps) for world in (life, aid)]
     *our_times, running, loading = seconds(*jobs, _golly(folder, steps), _golly(folder, 0))
     has_target = case["size"] in (160, 1024) and case["topology"] == "torus"
     for world, time, target in zip((life, aid), our_times, (25, 10), strict=True):
@@ -74,8 +72,8 @@ def _assert_golly_agrees(folder, board):
 def _against_numpy(steps, mode, **case):
     world = World.create("switchboard", rules={"mode": mode}, **case)
     peer = _numpy_run("switchboard", steps, periodic=mode == "periodic", **case)
-    assert np.array_equal(world.step(steps, "compiled").board, peer())
-    our_time, peer_time = seconds(partial(world.step, steps, "compiled"), peer)
+    assert np.array_equal(world.step(steps).board, peer())
+    our_time, peer_time = seconds(partial(world.step, steps), peer)
     job = f"Switchboard {mode} {case['size']}² {case['topology']}"
     return _micros(job, our_time, "NumPy", peer_time, steps, 10)
 

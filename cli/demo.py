@@ -28,6 +28,6 @@ def demo(
         verification = replay.verify(path)
         if not verification.ok:
             raise replay.DamagedReplay(path, verification.problems[0])
-        show(f"{path}: verified, all {verification.frames} frames checked by re-simulation")
+        show(f"{path}: {verification}")
         show_rendered(render.render(path, path.with_suffix(".gif")))
     show("", f"The files are in {folder.resolve()}")

@@ -1,6 +1,6 @@
 """The automata: worlds, their rules and the explanation of a cell. No file access."""
 
-from .engine.stepper import Runner, Stepper
+from .engine.stepper import Stepper
 from .errors import InputError, LifeReplayError
 from .explanation import Explanation, Fact, Outline
 from .families import FAMILIES, family_named, register
@@ -28,7 +28,6 @@ __all__ = [
     "Outline",
     "Reach",
     "Rules",
-    "Runner",
     "Settings",
     "StepView",
     "Stepper",

@@ -10,11 +10,11 @@ from .grid import Cells, read_only
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
 
-Censuses: TypeAlias = Callable[[str], list[int]]
-"""The `census` of each of a Step's arrays, by name."""
+ValueCounts: TypeAlias = Callable[[str], list[int]]
+"""The `value_counts` of each of a Step's arrays, by name."""
 
 
-def census(values: Cells) -> list[int]:
+def value_counts(values: Cells) -> list[int]:
     """How many cells hold each value from 0 to 15. `np.bincount` takes five times as long."""
     counts, cells = [0] * 16, values.ravel()
     for start in range(0, len(cells), _CELLS_AT_ONCE):
@@ -29,12 +29,14 @@ def census(values: Cells) -> list[int]:
     return counts
 
 
-def censuses(evidence: Mapping[str, Cells]) -> Censuses:
-    """Each array is counted at most once."""
-    return cache(lambda name: census(evidence[name]))
+def value_counts_by_name(evidence: Mapping[str, Cells]) -> ValueCounts:
+    """Counts each array when it is first asked for."""
+    return cache(lambda name: value_counts(evidence[name]))
 
 
 class LazyArrays(Mapping[str, Cells]):
+    """Read-only arrays by name, each made by `load` on first use."""
+
     def __init__(self, names: Collection[str], load: Callable[[str], Cells]) -> None:
         self._names = names
         self._load = load

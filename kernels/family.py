@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
 from .errors import InputError
-from .evidence import census
+from .evidence import value_counts
 from .explanation import Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
 from .matching import Matching
+from .packing import OCCUPANCY
 from .planes import Number, Plane
 from .rules import R, changed_rules
 
@@ -50,10 +52,10 @@ class Counter(NamedTuple):
         return found
 
     def count(self, evidence: Mapping[str, Cells]) -> int:
-        return self.count_in(census(evidence[self.array]))
+        return self.count_in(value_counts(evidence[self.array]))
 
     def count_in(self, counts: Sequence[int]) -> int:
-        """From the `census` of its array."""
+        """From the `value_counts` of its array."""
         return sum(counts[value] for value in self.values) // self.cells_each
 
 
@@ -120,6 +122,31 @@ class Family(Generic[R]):
     def __repr__(self) -> str:
         return f"<Family {self.name}>"
 
+    @cached_property
+    def arrays(self) -> dict[str, int]:
+        """The bits per cell of each array that a Step makes: `occupancy`, then the evidence."""
+        return {OCCUPANCY: 1, **self.evidence}
+
+    @cached_property
+    def departures(self) -> tuple[Counter, ...]:
+        """The counters of where the family parts from ordinary Life."""
+        return tuple(counter for counter in self.counters if counter.departure)
+
+    @cached_property
+    def events(self) -> dict[str, Counter]:
+        """Each kind of departure by name, such as `support`, `drain` or `swap`."""
+        return {kind.singular: kind for each in self.departures for kind in self.kinds_of(each)}
+
+    def kinds_of(self, counter: Counter) -> list[Counter]:
+        """A counter for each outcome, if `counter` takes several together; or else itself."""
+        if counter.array != "outcome" or len(counter.values) == 1:
+            return [counter]
+        return [
+            counter._replace(name=f"{label}_{counter.name}", singular=label, values=(value,))
+            for value in counter.values
+            for label in [self.outcome_label(value)]
+        ]
+
     def make_rules(self, values: Mapping[str, object] | None = None) -> R:
         """The defaults with `values` applied; each is a typed value or text as `--set` takes it."""
         return changed_rules(self.rules(), values or {})
@@ -129,7 +156,7 @@ class Family(Generic[R]):
             raise InputError(f"{self.title} cannot use size {grid}", flaw)
 
     def outcome_label(self, value: int) -> str:
-        """An imported replay may hold a value that the family never produces."""
+        """The name of an outcome, even of one that only an imported replay can hold."""
         return self.outcomes[value].label if value < len(self.outcomes) else f"unknown {value}"
 
 

@@ -6,8 +6,9 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from .engine.code import Array, Code
+from .engine.compiler import address, compiled
 from .errors import InputError
 from .grid import Cells, Grid, read_only
 from .matching import Matching
@@ -93,36 +94,21 @@ def soup(grid: Grid, seed: int, density: float) -> Cells:
 
 
 def seeded_matching(grid: Grid, seed: int) -> Matching:
-    order = _shuffled(grid.cells, _stream(seed, _MATCHING_STREAM))
+    """Shuffle the cells by Fisher and Yates, and pair each two that then stand together."""
+    stream, order = _stream(seed, _MATCHING_STREAM), np.arange(grid.cells, dtype=np.uint32)
+    for last in range(grid.cells - 1, 0, -_DRAWS_AT_ONCE):
+        draws = stream.random_raw(min(_DRAWS_AT_ONCE, last))
+        compiled(_write_swaps, 4)(address(order), last, address(draws), len(draws))
     partners = np.empty(grid.cells, np.uint32)
     partners[order[0::2]] = order[1::2]
     partners[order[1::2]] = order[0::2]
     return Matching(partners, grid.width)
 
 
-def _shuffled(count: int, stream: "np.random.PCG64") -> NDArray[np.uint32]:
-    """The result of a Fisher-Yates shuffle, without its sequential loop.
-
-    Swap `i` leaves at `i` whatever its target held. That is what the previous swap with the
-    same target brought there, or the target's own index if there was none.
-    """
-    own = np.arange(count, dtype=np.uint32)
-    keys = np.zeros(count, np.uint64)
-    keys[1:] = stream.random_raw(count - 1)[::-1]
-    keys %= own + 1
-    keys <<= 32
-    keys |= own
-    keys.sort()
-    target, swap = (keys >> 32).astype(np.uint32), keys.astype(np.uint32)
-    same_target = target[1:] == target[:-1]
-
-    # `brought[i]` is what entry `i` held when its own swap came: follow the swaps into it.
-    brought = own
-    latest = np.flatnonzero(np.append(True, ~same_target))
-    brought[target[latest]] = swap[latest]
-    while not np.array_equal(earlier := brought.take(brought), brought):
-        brought = earlier
-
-    order = np.empty(count, np.uint32)
-    order[swap] = np.append(np.where(same_target, brought.take(swap[1:]), target[:-1]), target[-1])
-    return order
+def _write_swaps(code: Code) -> None:
+    entries, last, draws, count = code.arguments
+    order = Array(entries, 32)
+    with code.loop(count) as done:
+        i = last - done
+        j = Array(draws)[done] % (i + 1)
+        order[i], order[j] = order[j], order[i]

@@ -1,7 +1,7 @@
 """The vocabulary that rules are written in.
 
 A `Plane` stands for one bit in every cell. Operators on planes compute nothing: they note
-what was asked, so that one function can be run by NumPy or compiled by numba.
+what was asked, and the engine compiles that into a kernel.
 """
 
 from collections.abc import Callable, Container, Mapping
@@ -86,10 +86,18 @@ def counterpart(plane: Plane) -> Plane:
     return Plane("counterpart", (plane,))
 
 
+def neighbor(plane: Plane, dx: int, dy: int) -> Plane:
+    """What the cell `dx` to the right and `dy` below holds; each is -1, 0 or 1."""
+    if not {dx, dy} <= {-1, 0, 1}:
+        raise ValueError(f"a neighbor is at most one cell away, not at {dx},{dy}")
+    moved = Plane("bordered", (plane,))
+    moved = Plane("west" if dx < 0 else "east", (moved,)) if dx else moved
+    return Plane("above" if dy < 0 else "below", (moved,)) if dy else moved
+
+
 def neighbor_count(plane: Plane) -> Count:
     """How many of each cell's eight neighbors are set, under the world's topology."""
-    center = Plane("bordered", (plane,))
-    west, east = Plane("west", (center,)), Plane("east", (center,))
+    west, center, east = (neighbor(plane, dx, 0) for dx in (-1, 0, 1))
     row = _add(west, east, center)
     above = [Plane("above", (bit,)) for bit in row]
     below = [Plane("below", (bit,)) for bit in row]

@@ -1,16 +1,17 @@
 """A whole state of an automaton, and what a visitor can do to it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .engine.layout import Rows, pack_rows, unpack_rows
-from .engine.stepper import Runner, Stepper
+from .engine.stepper import Stepper
+from .engine.tracing import circuit_of
 from .errors import InputError
 from .evidence import LazyArrays
 from .explanation import Explanation, Outline, StepAccount
@@ -19,6 +20,7 @@ from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
 from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
+from .packing import Packed, pack, unpack
 from .rules import Rules, changed_rules
 from .settings import Settings
 
@@ -100,29 +102,41 @@ class World:
         return int(np.count_nonzero(self.board))
 
     @cached_property
-    def rows(self) -> Rows:
-        """The board, packed for a `Stepper`."""
-        return pack_rows(self.board[np.newaxis])
+    def packed(self) -> Packed:
+        return pack(self.board)
 
-    def stepper(self, runner: Runner = "auto") -> Stepper:
-        return Stepper(self.family, self.rules, self.grid, self.matching, runner)
+    @property
+    def clock(self) -> int:
+        """The Steps after which the rule's clocks repeat; 1 if it has none."""
+        return math.lcm(*circuit_of(self.family, self.rules).clocks)
 
-    def step(self, steps: int = 1, runner: Runner = "auto") -> "World":
+    def stepper(self, board: Packed | None = None, generation: int | None = None) -> Stepper:
+        """A run under these rules from this state, or from another board or generation."""
+        board = self.packed if board is None else board
+        generation = self.generation if generation is None else generation
+        return Stepper(self.family, self.settings, self.matching, board, generation)
+
+    def step(self, steps: int = 1) -> "World":
         """The world `steps` Steps later, with the evidence of the last one."""
         steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
-        if steps == 0:
-            return self
-        stepper, last = self.stepper(runner).planned(steps), self.generation + steps - 1
-        previous = (
-            stepper.advance(self.rows, self.generation, steps - 1) if steps > 1 else self.rows
+        return self.reached_by(self.stepper().advance(self.generation + steps)) if steps else self
+
+    def reached_by(self, stepper: Stepper) -> "World":
+        """The world where a stepper under these rules stands. Evidence is made on first use."""
+        generation, bits, shape = stepper.generation, self.family.evidence, self.grid.shape
+        before = partial(
+            Stepper, self.family, self.settings, self.matching, stepper.previous, generation - 1
         )
-        board = unpack_rows([stepper.advance(previous, last, 1)], self.grid.width)[0]
-        witness, width = self.stepper(runner), self.grid.width
-        planes = cache(lambda: witness.transitions(previous, np.array([last])))
-        evidence = LazyArrays(self.family.evidence, lambda n: unpack_rows(planes()[n], width)[0])
+        arrays = cache(lambda: before().arrays([generation]))
+        evidence = LazyArrays(bits, lambda name: unpack(arrays()[name][0], bits[name], shape))
         return replace(
-            self, generation=last + 1, board=read_only(board), evidence=evidence, no_evidence=None
+            self.restored(stepper.board, generation), evidence=evidence, no_evidence=None
         )
+
+    def restored(self, board: Packed, generation: int) -> "World":
+        """This world with another board and generation, and without evidence."""
+        cells = read_only(unpack(board, 1, self.grid.shape))
+        return replace(self, generation=generation, board=cells, evidence=None)
 
     def paint(self, cells: Mapping[Cell, bool | int]) -> "World":
         """Set each `(x, y)` alive or dead."""

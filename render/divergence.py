@@ -1,7 +1,6 @@
 """Pictures and animations of where two runs part."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from itertools import repeat
 from pathlib import Path
 
@@ -11,13 +10,14 @@ from ..replay.diffing.comparison import diff
 from ..replay.diffing.difference import Difference
 from ..replay.files.control import no_progress
 from ..replay.files.threads import map_frames
+from ..replay.runs.reader import Checking
 from .drawing.projection import Crop, Projection
 from .drawing.theme import RUN_A, RUN_B
 from .figures.comparison import Comparer
 from .figures.figure import annotated_pictures
-from .figures.timeline import History
+from .figures.timeline import TimeAxis
 from .outputs.destination import DEFAULT_FPS, Destination, Rendered
-from .selection import Run, frames_at, opened, opened_despite_damage, strided
+from .selection import Run, frames_at, opened, strided
 
 
 def render_diff(
@@ -40,9 +40,11 @@ def render_diff(
     """
     destination = Destination.of(output, fps, loop)
     difference = difference or diff(_path(a), _path(b))
-    with _opened(a, difference, 0) as run_a, _opened(b, difference, 1) as run_b:
+    # An altered cell is just what the picture should show, and its note names the damage.
+    checks: list[Checking] = ["order" if found else "used" for found in difference.damage]
+    with opened(a, checks[0]) as run_a, opened(b, checks[1]) as run_b:
         runs = run_a, run_b
-        grids = [run.store.grid for run in runs]
+        grids = [run.grid for run in runs]
         grid = Grid(max(each.width for each in grids), max(each.height for each in grids))
         projection = Projection.of(grid, crop, scale, panels=3)
         generations = strided(*_shown(runs, difference, destination.is_still), stride)
@@ -50,20 +52,15 @@ def render_diff(
         frames = (_frames(runs[i], generations, stored[i] if stored else None) for i in (0, 1))
         comparer = Comparer(runs, grid, projection, _verdict(runs, difference))
         first, last = min(run.span()[0] for run in runs), max(run.span()[1] for run in runs)
-        history = History({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
+        axis = TimeAxis({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
         moments = zip(generations, *frames, strict=False)
         scenes = map_frames(lambda moment: comparer.scene(*moment), moments, grid)
-        pictures = annotated_pictures(scenes, projection, history)
+        pictures = annotated_pictures(scenes, projection, axis)
         return destination.write(pictures, generations, [run.path for run in runs], progress)
 
 
 def _path(run: Run) -> str | Path:
     return run.path if isinstance(run, Replay) else run
-
-
-def _opened(run: Run, difference: Difference, side: int) -> AbstractContextManager[Replay]:
-    """An altered cell is just what the picture should show, and its note names the damage."""
-    return opened_despite_damage(_path(run)) if difference.damage[side] else opened(run)
 
 
 def _shown(runs: tuple[Replay, Replay], difference: Difference, still: bool) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from .drawing.projection import Crop, Projection
 from .drawing.theme import MUTED
 from .figures.figure import annotated_pictures, bare_pictures
 from .figures.narration import Narrator
-from .figures.timeline import History
+from .figures.timeline import TimeAxis
 from .outputs.destination import DEFAULT_FPS, Destination, Rendered, png_bytes
 from .selection import Run, frames_at, opened, strided
 
@@ -45,8 +45,8 @@ def render(
     destination = Destination.of(output, fps, loop)
     has_range, has_one = (first, last, stride) != (None, None, 1), (at, frame) != (None, None)
     _check_choice(destination, has_range, has_one)
-    with opened(run) as source:
-        replay, grid = Replay(source.store, lazy=True), source.store.grid
+    with opened(run, "used") as replay:
+        grid = replay.grid
         panels = _panel_count(replay.family, stages, bare, cell)
         projection = Projection.of(grid, crop, scale, panels)
         cell = None if cell is None else grid.require(cell)
@@ -62,9 +62,9 @@ def render(
             boards = map_frames(lambda each: narrator.panel(each.world), frames, grid)
             pictures = bare_pictures(boards, projection)
         else:
-            history = History({MUTED: replay}, *replay.span(first, last))
+            axis = TimeAxis({MUTED: replay}, *replay.span(first, last))
             scenes = map_frames(narrator.scene, frames, grid)
-            pictures = annotated_pictures(scenes, projection, history)
+            pictures = annotated_pictures(scenes, projection, axis)
         return destination.write(pictures, generations, [replay.path], progress)
 
 
@@ -73,8 +73,8 @@ def notebook_png(subject: Replay | Frame) -> bytes:
     run, frame = (subject, subject[-1]) if isinstance(subject, Replay) else (None, subject)
     projection = Projection.of(frame.settings.grid, None, None, 1)
     scene = Narrator(Palette(frame.family), projection, run).scene(frame)
-    history = None if run is None else History({MUTED: run}, *run.span())
-    return png_bytes(next(annotated_pictures([scene], projection, history)))
+    axis = None if run is None else TimeAxis({MUTED: run}, *run.span())
+    return png_bytes(next(annotated_pictures([scene], projection, axis)))
 
 
 def _check_choice(destination: Destination, has_range: bool, has_one: bool) -> None:

@@ -24,8 +24,7 @@ from .runs.reader import Replay, open
 from .runs.recorder import Recorder
 from .runs.recording import Recorded, record, step
 from .runs.recovery import recover
-from .runs.regimes import regime
-from .runs.series import time_series
+from .runs.series import regime, time_series
 from .runs.summary import Summary, info
 from .scenarios.loading import Scenario, bundled_scenarios, load_scenario
 from .surveys import Survey, survey

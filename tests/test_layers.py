@@ -9,6 +9,7 @@ LAYERS = [
     "kernels",
     "kernels.families",
     "kernels.engine",
+    "kernels.opening",
     "kernels.world",
     "kernels.measure",
     "replay",
@@ -70,7 +71,7 @@ def test_no_module_imports_from_a_later_folder():
         for path in sources()
         for target in imported_by(path)
     ]
-    assert ("kernels.world", "kernels.engine.stepper") in imports
+    assert ("kernels.world", "kernels.engine.tracing") in imports
     assert [(module, target) for module, target in imports if rank(target) > rank(module)] == []
 
 

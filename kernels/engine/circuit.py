@@ -1,15 +1,16 @@
 """Turns the planes that a rule asked for into a short list of gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..planes import Plane
 
-BOARD = Plane("bordered", (Plane("board"),))
-"""The current board, as a rule receives it."""
+BOARD = Plane("board")
+"""The current board, as a rule receives it. Its border is always filled."""
 _INSIDE = Plane("inside")
+_SHIFTS = {"west": (1, 0), "east": (1, 0), "above": (0, 1), "below": (0, 1)}
 
 
 class Gate(NamedTuple):
@@ -19,35 +20,65 @@ class Gate(NamedTuple):
     """A constant's bit, or the index of a switch's or clock's parameter."""
 
 
-@dataclass(frozen=True, eq=False)
-class Circuit:
+class Wiring(NamedTuple):
+    """All that a kernel is compiled from. Settings that differ only in parameters share it."""
+
     gates: tuple[Gate, ...]
     """Each after its arguments, with nothing computed twice or left unused."""
     outputs: tuple[int, ...]
+    """The next board comes first."""
+    idle: "Wiring | None" = None
+    """If it has clocks: the shorter wiring for Steps when none is due."""
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    wiring: Wiring
     parameters: tuple[int, ...]
-    idle: "Circuit | None" = None
-    """If it has clocks: the same circuit, with the same parameters, for Steps when none is due."""
+    """Each switch's bit and each clock's interval."""
+
+    @cached_property
+    def clocks(self) -> tuple[int, ...]:
+        """The interval of each clock."""
+        return tuple(self.parameters[g.value] for g in self.wiring.gates if g.op == "clock")
+
+    @cached_property
+    def crosses(self) -> bool:
+        """Whether it reads any cell's counterpart."""
+        return any(gate.op == "counterpart" for gate in self.wiring.gates)
+
+    @cached_property
+    def radius(self) -> int:
+        """How many cells away an output's inputs can lie, leaving aside the jumps of `crosses`."""
+        reach: list[tuple[int, int]] = []
+        for op, args, _ in self.wiring.gates:
+            x, y = (max((reach[arg][axis] for arg in args), default=0) for axis in (0, 1))
+            across, down = _SHIFTS.get(op, (0, 0))
+            reach.append((x + across, y + down))
+        return max(map(max, reach))
 
 
-def build_circuit(outputs: Sequence[Plane], fold_switches: bool) -> Circuit:
-    """With `fold_switches` the circuit is shorter; without, its gates fit any setting."""
-    circuit = _built(outputs, _Builder(fold_switches, clocks_run=True))
-    if not any(gate.op == "clock" for gate in circuit.gates):
-        return circuit
-    return replace(circuit, idle=_built(outputs, _Builder(fold_switches, clocks_run=False)))
+def build_circuit(outputs: Sequence[Plane], fold_switches: bool = True) -> Circuit:
+    """With `fold_switches` the circuit is shorter; without, its wiring fits any setting."""
+    builder = _Builder(fold_switches, clocks_run=True)
+    wiring = _wired(outputs, builder)
+    if any(gate.op == "clock" for gate in wiring.gates):
+        wiring = wiring._replace(idle=_wired(outputs, _Builder(fold_switches, clocks_run=False)))
+    return Circuit(wiring, tuple(builder.parameters))
 
 
-def _built(outputs: Sequence[Plane], builder: "_Builder") -> Circuit:
+def _wired(outputs: Sequence[Plane], builder: "_Builder") -> Wiring:
     lower = cache(lambda plane: builder.lower(plane, [lower(arg) for arg in plane.args]))
-    lower(BOARD)  # Read first, since the next board overwrites it.
     roots = [lower(plane & _INSIDE) for plane in outputs]
-    return _pruned(list(builder.gates), roots, builder.parameters)
+    return _pruned(list(builder.gates), roots)
 
 
 _ZEROS, _ONES = 0, 1
 
 
 class _Builder:
+    """Numbers the gates, leaving out those whose result is a constant or is there already."""
+
     def __init__(self, fold_switches: bool, clocks_run: bool) -> None:
         self.fold_switches, self.clocks_run = fold_switches, clocks_run
         self.gates = {Gate("constant", value=0): _ZEROS, Gate("constant", value=1): _ONES}
@@ -74,7 +105,7 @@ class _Builder:
             case "bordered" if args[0] in self.bordered:
                 return args[0]
         index = self.add(Gate(plane.op, tuple(args), plane.value))
-        if plane.op == "bordered":
+        if plane.op in ("board", "bordered"):
             self.bordered.add(index)
         return index
 
@@ -100,7 +131,7 @@ class _Builder:
         return self.binary("xor", otherwise, self.binary("and", condition, difference))
 
 
-def _pruned(gates: list[Gate], roots: list[int], parameters: list[int]) -> Circuit:
+def _pruned(gates: list[Gate], roots: list[int]) -> Wiring:
     needed = set(roots)
     for index in reversed(range(len(gates))):
         if index in needed:
@@ -110,4 +141,4 @@ def _pruned(gates: list[Gate], roots: list[int], parameters: list[int]) -> Circu
         gates[old]._replace(args=tuple(renumbered[arg] for arg in gates[old].args))
         for old in renumbered
     )
-    return Circuit(tuple(kept), tuple(renumbered[root] for root in roots), tuple(parameters))
+    return Wiring(tuple(kept), tuple(renumbered[root] for root in roots))

@@ -1,108 +1,93 @@
-"""The numba side of a compiled circuit: its hand-written loops, and the compiler call.
+"""Writes the kernels that take many Steps. They differ in what they keep of each."""
 
-numba keys its cache on a function's name and its source file. Generated kernels are named
-after their own text and claim this file, so a change to either never meets a stale entry.
-"""
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import reduce
+from operator import or_
 
-from collections.abc import Callable
-from typing import Any
+from .circuit import Wiring
+from .code import Array, Code, Value, Variable
+from .layout import TILE_ROWS, Geometry
+from .passes import Job, Passes, Tile, is_due, scratch_planes
 
-import numba
-import numpy as np
-from numba.extending import intrinsic, register_jitable
-from numpy.typing import NDArray
-
-from .layout import Words
-
-# Unsigned throughout: numba tests signed indices for wraparound, which stops vectorisation.
-ZERO, ONE, SIX, LAST_BIT, WORD, ALL_BITS = map(np.uint64, (0, 1, 6, 63, 64, 2**64 - 1))
-_SIGNATURE = "void(u8[:, ::1], u8[::1], u4[::1], u4[::1], u8[::1], u8, u8, u8[:, :, ::1])"
-# Nothing here allocates, so reference counting would only cost time.
-_loop: Callable[[Callable[..., None]], Callable[..., None]] = register_jitable(_nrt=False)
+_GEOMETRY, _JOB = len(Geometry._fields), len(Job._fields)
+_LANE_WEIGHTS = [pow(0x9E3779B97F4A7C15, lane + 1, 2**64) for lane in range(TILE_ROWS)]
 
 
-def compile_kernel(name: str, source: str) -> Callable[..., None]:
-    namespace = dict(globals())
-    exec(compile(source, __file__, "exec"), namespace)
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    kernel: Callable[..., None]
-    try:
-        kernel = numba.njit(_SIGNATURE, cache=True, **options)(namespace[name])
-    except (RuntimeError, OSError):  # No folder can hold the cache.
-        kernel = numba.njit(_SIGNATURE, **options)(namespace[name])
-    return kernel
+class Loop:
+    """What the kernels share: their arguments, the loop over Steps, and the Step."""
+
+    def __init__(self, code: Code, wiring: Wiring) -> None:
+        self.code, self.wiring = code, wiring
+        self.at = Geometry(*code.arguments[:_GEOMETRY])
+        self.job = Job(*code.arguments[_GEOMETRY : _GEOMETRY + _JOB])
+        self.own_arguments = code.arguments[_GEOMETRY + _JOB :]
+        self.before = Passes(code, self.at, self.job, wiring)
+        self.before.fill_border(Array(self.job.board))
+
+    @contextmanager
+    def steps(self) -> Iterator[tuple[Value, Job[Value]]]:
+        """Write the loop, and get the Steps done so far with the job as it then stands."""
+        job = self.job
+        with self.code.loop(job.steps) as done:
+            is_odd = (done & 1).differs(0)
+            board, spare = is_odd.choose(job.spare, job.board), is_odd.choose(job.board, job.spare)
+            yield done, job._replace(board=board, spare=spare, generation=job.generation + done)
+
+    def step(self, job: Job[Value], keep: Callable[[Tile, list[Value]], None]) -> None:
+        code, wiring = self.code, self.wiring
+        if wiring.idle is None:
+            return Passes(code, self.at, job, wiring).write(keep)
+        due = reduce(or_, (is_due(job, gate) for gate in wiring.gates if gate.op == "clock"))
+        with code.when(due):
+            Passes(code, self.at, job, wiring).write(keep)
+        with code.when(~due):  # With planes of its own, since only some planes have a border.
+            later = job.scratch + self.at.words * 8 * scratch_planes(wiring)
+            Passes(code, self.at, job._replace(scratch=later), wiring.idle).write(keep)
 
 
-def _trailing_zeros(context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(numba.boolean, False))
-
-    return word(word), generate
-
-
-def _set_bits(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+def write_advancing(code: Code, wiring: Wiring) -> None:
+    """Keep only the last board."""
+    loop = Loop(code, wiring)
+    with loop.steps() as (_, job):
+        loop.step(job, lambda tile, outputs: None)
 
 
-lowest_bit: Any = intrinsic(_trailing_zeros)
-bit_count: Any = intrinsic(_set_bits)
+def write_storing(code: Code, wiring: Wiring) -> None:
+    """Keep every output in the planes `[output, frame]`, of which there are `frames` each."""
+    loop = Loop(code, wiring)
+    history, frames = loop.own_arguments
+    with loop.steps() as (done, job):
+        outputs = range(len(wiring.outputs))
+        planes = [Array(history) + (frames * output + done) * loop.at.words for output in outputs]
+
+        def store(tile: Tile, values: list[Value]) -> None:
+            for plane, value in zip(planes, values, strict=True):
+                plane[tile.start] = value
+
+        loop.step(job, store)
 
 
-@_loop
-def wrap(
-    plane: Words, stride: np.uint64, stop: np.uint64, height: np.uint64, padding: np.uint64
-) -> None:
-    """Fill the border with the opposite edges."""
-    last = stop - stride
-    for row in range(ZERO, stride):
-        plane[np.uint64(row)] = plane[last + row] >> padding
-    if padding:
-        for row in range(ZERO, stride):
-            plane[last + row] |= plane[stride + row] >> (WORD - padding)
-    else:
-        for row in range(ZERO, stride):
-            plane[stop + row] = plane[stride + row]
-    for top in range(ZERO, stop + stride, stride):
-        plane[np.uint64(top)] = plane[top + height]
-        plane[top + height + ONE] = plane[top + ONE]
+def write_counting(code: Code, wiring: Wiring) -> None:
+    """Keep a row for the first board and for each Step: a fingerprint, then each output's cells."""
+    loop = Loop(code, wiring)
+    table, zeros = Array(*loop.own_arguments), code.constant([0] * TILE_ROWS)  # type: ignore[arg-type]
+    fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(wiring.outputs))]
 
+    def add(tile: Tile, values: list[Value]) -> None:
+        mixed = fingerprint.value.shifted_left(fingerprint.value, 23) + values[0]
+        fingerprint.value = mixed ^ mixed >> 17
+        for total, value in zip(sums, values, strict=False):
+            total.value += value.bit_count()
 
-@_loop
-def cross(
-    source: Words,
-    target: Words,
-    partner_bits: NDArray[np.uint32],
-    queue: NDArray[np.uint32],
-    start: np.uint64,
-    stop: np.uint64,
-) -> None:
-    """Set in `target` the partner of every bit that is set in `source`.
+    def finish(row: Value) -> None:
+        fingerprint.value *= code.constant(_LANE_WEIGHTS)
+        for column, total in enumerate(totals):
+            table[row * len(totals) + column], total.value = total.value.sum_of_lanes(), zeros
 
-    A branch for each bit would be mispredicted, so bits are queued four at a time, whether or
-    not the word has that many, and the queue then advances by the true count.
-    """
-    for index in range(start, stop):
-        target[index] = ZERO
-    queued, nearly_full = ZERO, np.uint64(len(queue)) - WORD
-    for index in range(start, stop):
-        word, first_bit, slot = source[index], (index - start) << SIX, queued
-        queued += bit_count(word)
-        while True:
-            for _ in range(4):
-                queue[slot] = first_bit + lowest_bit(word)
-                word &= word - ONE
-                slot += ONE
-            if not word:
-                break
-        if queued > nearly_full or index + ONE == stop:
-            for entry in range(ZERO, queued):
-                bit = np.uint64(partner_bits[queue[entry]])
-                target[start + (bit >> SIX)] |= ONE << (bit & LAST_BIT)
-            queued = ZERO
-
-
-@_loop
-def remember(planes: Words, history: Words, step: np.uint64, start: np.uint64) -> None:
-    for output in range(history.shape[0]):
-        for index in range(np.uint64(history.shape[2])):
-            history[output, step, index] = planes[output, start + index]
+    with loop.before.tiles() as tile:
+        add(tile, [Array(loop.job.board).vector(tile.start, TILE_ROWS) & tile.inside])
+    finish(code.constant(0))
+    with loop.steps() as (done, job):
+        loop.step(job, add)
+        finish(done + 1)

@@ -1,34 +1,54 @@
-"""What both runners share: the planes that a circuit reads and writes."""
+"""Holds one board in planes, and runs kernels on it."""
 
-from abc import ABC, abstractmethod
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .layout import Layout, Rows, Words
+from ..grid import Grid
+from ..matching import Matching
+from ..packing import Packed
+from .circuit import Circuit
+from .compiler import address, compiled
+from .layout import Words, layout_of
+from .moves import QUEUE_LENGTH, partner_bits
+from .packer import load_plane, pack_planes
+from .passes import Job, scratch_planes
 
-Generations: TypeAlias = int | NDArray[np.int64]
-"""The generation of the loaded board, or of each loaded frame."""
 
-ALL_BITS = np.uint64(2**64 - 1)
+class Machine:
+    def __init__(self, grid: Grid, matching: Matching | None, board: Packed, generation: int):
+        self.layout, self.generation, self._matching = layout_of(grid), generation, matching
+        self.board, self.spare = self.layout.new_planes(2)
+        """After a Step, `spare` holds the board before it."""
+        self._programs: dict[tuple[object, Circuit], tuple[Any, ...]] = {}
+        load_plane(self.layout, board, self.board)
 
+    def packed(self, plane: Words) -> Packed:
+        board: Packed = pack_planes(self.layout, plane.reshape(1, 1, -1), 1)[0]
+        return board
 
-class Machine(ABC):
-    """Runs a circuit whose first output is the next board. Not for use by two threads."""
+    def run(self, write: Callable[..., None], circuit: Circuit, steps: int, *more: int) -> None:
+        """Take Steps with the kernel that `write` makes of `circuit`. `more` are its arguments."""
+        if (write, circuit) not in self._programs:
+            self._programs[write, circuit] = self._program(write, circuit, len(more))
+        kernel, tables, _ = self._programs[write, circuit]
+        boards = address(self.board), address(self.spare)
+        kernel(*self.layout.geometry, *boards, *tables, self.generation, steps, *more)
+        self.generation += steps
+        if steps % 2:
+            self.board, self.spare = self.spare, self.board
 
-    def __init__(self, layout: Layout, outputs: int, scratch: int = 0) -> None:
-        self.layout = layout
-        self.planes = layout.new_planes(outputs + 1 + scratch)
-        self.outputs = layout.span(self.planes[:outputs])
-        """The first is also the input: a Step overwrites the board with the next one."""
-        self.inside = layout.span(self.planes[outputs])
-        layout.mark_inside(self.inside)
-        self.partner_bits = np.zeros(0, np.uint32)
-
-    def load(self, boards: Rows) -> None:
-        self.layout.write(self.outputs[0], boards)
-
-    @abstractmethod
-    def run(self, generation: Generations, steps: int, history: Words | None = None) -> None:
-        """Take Steps. `history`, `[output, step, word]`, receives the outputs of each."""
+    def _program(self, write: Callable[..., None], circuit: Circuit, more: int) -> tuple[Any, ...]:
+        """The kernel, the addresses of its tables in the order of `Job`, and those tables."""
+        if circuit.crosses and not self._matching:
+            raise TypeError("a family that reads counterparts must declare matched=True")
+        wiring, layout, matching = circuit.wiring, self.layout, self._matching
+        tables = (
+            layout.new_planes(sum(map(scratch_planes, filter(None, (wiring, wiring.idle))))),
+            np.array(circuit.parameters, np.uint64),
+            partner_bits(matching, layout) if circuit.crosses and matching else np.empty(0),
+            np.empty(QUEUE_LENGTH, np.uint32),
+        )
+        kernel = compiled(write, len(layout.geometry) + len(Job._fields) + more, wiring)
+        return kernel, [address(table) for table in tables], tables

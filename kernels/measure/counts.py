@@ -1,4 +1,4 @@
-"""Counts what happens in each Step of a course, and stops once the rest would only repeat."""
+"""Counts what happens in each Step of a run, and stops once the rest would only repeat."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -7,40 +7,59 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.layout import Words, live_cells
-from ..engine.memory import keep_freed_memory
-from .course import Course
-from .recurrence import Cycle, final_cycle, fingerprints
+from ..engine.layout import Words
+from ..engine.stepper import FINGERPRINT, FIRST_COUNTER, POPULATION
+from ..packing import Packed
+from ..world import World
+from .checkpoints import Checkpoints
+from .recurrence import Cycle, final_cycle
 
-MAX_STEPS = 10_000_000  # The counts take some 30 bytes a Step.
-POPULATION, CHANGED, FIRST_EVENT = range(3)
+MAX_STEPS = 10_000_000  # The counts take some 40 bytes a Step.
+_FIRST_LOOK = 512
+_CHECKPOINT_BYTES, _MOST_CHECKPOINTS = 1 << 25, 64
 
-Counts: TypeAlias = NDArray[np.uint32]
 Watcher: TypeAlias = Callable[[int, int], None]
-"""Told the Steps read and the Steps in all after each batch. It may raise to stop the work."""
+"""Told now and then the Steps taken and the Steps in all. It may raise to stop the work."""
 
 
 class Tally(NamedTuple):
-    counts: Counts
-    """`[row, step]` cells, from the opening to the last Step that had to be read."""
+    """The counts of `steps` Steps from `world`."""
+
+    world: World
+    steps: int
+    counts: Words
+    """As `Stepper.counts` gives them for the family's `events`, as far as they had to be taken."""
     cycle: Cycle | None
-    extinct: bool
+    extinct: bool = False
+
+    @classmethod
+    def of(cls, world: World, steps: int, counts: Words, board: Callable[[int], Packed]) -> "Tally":
+        """Find the cycle that `counts` end in. `board` gives the board after some of the Steps."""
+        if not counts[-1, POPULATION] and empty_stays_empty(world):
+            inhabited = np.flatnonzero(counts[:, POPULATION])
+            cycle = Cycle(int(inhabited[-1]) + 1 if len(inhabited) else 0, 1)
+            return cls(world, steps, counts, cycle, extinct=True)
+        return cls(world, steps, counts, final_cycle(counts[:, FINGERPRINT], board, world.clock))
 
     @property
     def steps_read(self) -> int:
-        return int(self.counts.shape[1]) - 1
+        return len(self.counts) - 1
 
-    def populations(self, steps: NDArray[np.int64]) -> Counts:
-        """The population after each of `steps`, read or not."""
+    def rows(self, steps: NDArray[np.int64]) -> Words:
+        """The counts of each of `steps`, taken or not."""
         if self.cycle:
             start, period = self.cycle
-            steps = np.where(steps > self.steps_read, start + (steps - start) % period, steps)
-        populations: Counts = self.counts[POPULATION].take(steps)
-        return populations
+            repeated = start + 1 + (steps - start - 1) % period
+            steps = np.where(steps > self.steps_read, repeated, steps)
+        rows: Words = self.counts[steps]
+        return rows
 
-    def total(self, row: int, steps: int) -> int:
-        """A row's sum over the first `steps` Steps, read or not."""
-        counts = self.counts[row]
+    def populations(self, steps: NDArray[np.int64]) -> Words:
+        return self.rows(steps)[..., POPULATION]
+
+    def total(self, column: int, steps: int) -> int:
+        """A column's sum over the first `steps` Steps, taken or not."""
+        counts = self.counts[:, column]
         if self.cycle is None or steps <= self.steps_read:
             return int(counts[1 : steps + 1].sum())
         start, period = self.cycle
@@ -48,64 +67,45 @@ class Tally(NamedTuple):
         lap = counts[start + 1 : start + period + 1]
         return int(counts[1 : start + rest + 1].sum()) + laps * int(lap.sum())
 
+    def events(self) -> dict[str, int]:
+        """How often each kind of event happened in all the Steps."""
+        kinds = enumerate(self.world.family.events.items(), FIRST_COUNTER)
+        return {kind: self.total(at, self.steps) // each.cells_each for at, (kind, each) in kinds}
 
-def tally(course: Course, watch: Watcher | None = None) -> Tally:
-    keep_freed_memory()
-    reader, next_look = _Reader(course), 0
-    for index in range(course.batches):
-        reader.read(index)
+
+def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
+    """Simulate and count."""
+    stepper, events = world.stepper(), tuple(world.family.events.values())
+    counts = np.empty((steps + 1, FIRST_COUNTER + len(events)), np.uint64)
+    kept = Checkpoints[Packed](min(_CHECKPOINT_BYTES // world.packed.nbytes, _MOST_CHECKPOINTS))
+    kept.offer(0, world.packed)
+
+    @lru_cache(maxsize=4)
+    def board(step: int) -> Packed:
+        nearest = kept.before(step + 1)
+        if nearest == step:
+            return kept[step]
+        restored = world.stepper(kept[nearest], world.generation + nearest)
+        return restored.advance(world.generation + step).board
+
+    done = next_look = 0
+    while True:
+        # A look for a cycle costs time in proportion to the Steps so far, so the looks thin out.
+        taken = min(steps - done, stepper.brief_steps, max(_FIRST_LOOK, done // 2))
+        known = int(done > 0)
+        counts[done + known : done + taken + 1] = stepper.counts(taken, events)[known:]
+        done += taken
+        kept.offer(done, stepper.board)
         if watch:
-            watch(reader.steps, course.steps)
-        # A look costs time in proportion to the Steps so far, so the looks thin out.
-        if course.follows_rules and next_look <= reader.steps < course.steps:
-            next_look = reader.steps + reader.steps // 16
-            if (found := reader.result()).cycle and found.cycle.end <= reader.steps:
+            watch(done, steps)
+        if done >= min(next_look, steps):
+            found, next_look = Tally.of(world, steps, counts[: done + 1], board), done + done // 16
+            if done == steps or (found.cycle and found.cycle.end <= done):
                 return found
-    return reader.result()
 
 
-def changed_cells(before: Words, boards: Words) -> Counts:
-    """For each of `boards`, the cells that differ from the one before it."""
-    changes = np.empty_like(boards)
-    np.bitwise_xor(boards[0], before, out=changes[0])
-    np.bitwise_xor(boards[1:], boards[:-1], out=changes[1:])
-    return live_cells(changes)
-
-
-class _Reader:
-    def __init__(self, course: Course) -> None:
-        self.steps = 0
-        self._course = course
-        self._clock = course.stepper.cycle
-        # A short cycle begins in the last batch or the one before.
-        self._batch = lru_cache(maxsize=2)(course.batch)
-        self._counts = np.zeros((FIRST_EVENT + course.events, course.steps + 1), np.uint32)
-        self._prints = np.empty(course.steps + 1, np.uint64)
-        self._latest = course.opening
-        self._counts[POPULATION, 0] = live_cells(course.opening)
-        self._prints[:1] = fingerprints(course.opening[np.newaxis])
-
-    def read(self, index: int) -> None:
-        batch = self._batch(index)
-        boards, counted = batch[0], live_cells(batch)
-        steps = slice(self.steps + 1, self.steps + 1 + len(boards))
-        self._counts[POPULATION, steps] = counted[0]
-        self._counts[CHANGED, steps] = changed_cells(self._latest, boards)
-        self._counts[FIRST_EVENT:, steps] = counted[1:]
-        self._prints[steps] = fingerprints(boards)
-        self._latest, self.steps = boards[-1], self.steps + len(boards)
-
-    def result(self) -> Tally:
-        counts = self._counts[:, : self.steps + 1]
-        if not counts[POPULATION, -1] and self._course.empty_stays_empty:
-            inhabited = np.flatnonzero(counts[POPULATION])
-            return Tally(counts, Cycle(int(inhabited[-1]) + 1 if len(inhabited) else 0, 1), True)
-        cycle = final_cycle(self._prints[: self.steps + 1], self._board, self._clock)
-        return Tally(counts, cycle, False)
-
-    def _board(self, step: int) -> Words:
-        if step == 0:
-            return self._course.opening
-        index, offset = divmod(step - 1, self._course.batch_steps)
-        board: Words = self._batch(index)[0, offset]
-        return board
+def empty_stays_empty(world: World) -> bool:
+    """False under a B0 rule. Tried in the first Step and in one where every clock fires."""
+    empty = np.zeros_like(world.packed)
+    steppers = (world.stepper(empty, generation) for generation in {0, world.clock - 1})
+    return not any(each.advance(each.generation + 1).board.any() for each in steppers)

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..engine.layout import Words
+from ..packing import Packed
 
 
 class Cycle(NamedTuple):
@@ -21,13 +22,7 @@ class Cycle(NamedTuple):
         return self.start + self.period
 
 
-def fingerprints(boards: Words) -> Words:
-    """A word for each of `[step, word]` boards, the same for equal boards."""
-    prints: Words = np.einsum("sw,w->s", boards, _multipliers(boards.shape[1]))
-    return prints
-
-
-def final_cycle(prints: Words, board: Callable[[int], Words], clock: int) -> Cycle | None:
+def final_cycle(prints: Words, board: Callable[[int], Packed], clock: int) -> Cycle | None:
     """The cycle that the last of `prints` closes or lies on, if there is one.
 
     A run never leaves a cycle, so if any state has recurred then the last one has. `board` gives
@@ -50,14 +45,3 @@ def final_cycle(prints: Words, board: Callable[[int], Words], clock: int) -> Cyc
 def _first_true(steps: range, holds: Callable[[int], bool]) -> int:
     """The first nearly always holds; only fingerprints that collide call for a search."""
     return steps[0] if holds(steps[0]) else steps[bisect_left(steps, True, key=holds)]
-
-
-@lru_cache(maxsize=4)
-def _multipliers(count: int) -> Words:
-    """Odd and well mixed, by SplitMix64's steps: importing `numpy.random` would slow `info`."""
-    words = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        words ^= words >> np.uint64(shift)
-        words *= np.uint64(factor)
-    words |= np.uint64(1)
-    return words

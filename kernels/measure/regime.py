@@ -5,8 +5,8 @@ from typing import Literal, TypeAlias, get_args
 import msgspec
 import numpy as np
 
-from .counts import CHANGED, POPULATION, Tally
-from .course import Course
+from ..engine.stepper import CHANGED, POPULATION
+from .counts import Tally
 
 RegimeName: TypeAlias = Literal["extinct", "settled", "quiet", "sustained", "too short"]
 REGIMES: tuple[RegimeName, ...] = get_args(RegimeName)
@@ -36,46 +36,46 @@ class Regime(msgspec.Struct, frozen=True):
         return ", ".join([name, *period, changes, *activity])
 
 
-def classify(course: Course, tally: Tally) -> Regime:
-    abrupt_at = _abrupt_changes(course, tally)
+def classify(tally: Tally) -> Regime:
+    abrupt_at = _abrupt_changes(tally)
     return Regime(
-        name=_name(course, tally),
-        steps=course.steps,
-        settled_at=course.generation + tally.cycle.start if tally.cycle else None,
+        name=_name(tally),
+        steps=tally.steps,
+        settled_at=tally.world.generation + tally.cycle.start if tally.cycle else None,
         period=tally.cycle.period if tally.cycle else None,
         abrupt_changes=len(abrupt_at),
         abrupt_at=abrupt_at,
-        activity=_activity(course, tally),
+        activity=_activity(tally),
     )
 
 
-def _name(course: Course, tally: Tally) -> RegimeName:
+def _name(tally: Tally) -> RegimeName:
     if tally.extinct:
         return "extinct"
     if tally.cycle:
         return "settled"
-    blocks = course.steps // 2 // BLOCK_STEPS
+    blocks = tally.steps // 2 // BLOCK_STEPS
     if not blocks:
         return "too short"
-    changed = tally.counts[CHANGED, -blocks * BLOCK_STEPS :].reshape(blocks, BLOCK_STEPS)
-    quietest, possible = int(changed.sum(axis=1).min()), BLOCK_STEPS * course.stepper.grid.cells
+    changed = tally.counts[-blocks * BLOCK_STEPS :, CHANGED].reshape(blocks, BLOCK_STEPS)
+    quietest, possible = int(changed.sum(axis=1).min()), BLOCK_STEPS * tally.world.grid.cells
     return "sustained" if 100 * quietest >= SUSTAINED_PERCENT * possible else "quiet"
 
 
-def _abrupt_changes(course: Course, tally: Tally) -> tuple[int, ...]:
-    last = tally.cycle.end if tally.cycle else course.steps
-    population = tally.counts[POPULATION, OPENING_STEPS : last + 1].astype(np.int64)
+def _abrupt_changes(tally: Tally) -> tuple[int, ...]:
+    last = tally.cycle.end if tally.cycle else tally.steps
+    population = tally.counts[OPENING_STEPS : last + 1, POPULATION].astype(np.int64)
     before, after = population[:-1], population[1:]
     change = 100 * np.abs(after - before)
-    abrupt = (change >= ABRUPT_PERCENT_OF_CELLS * course.stepper.grid.cells) & (
+    abrupt = (change >= ABRUPT_PERCENT_OF_CELLS * tally.world.grid.cells) & (
         change >= ABRUPT_PERCENT_OF_POPULATION * np.maximum(before, after)
     )
-    return tuple((np.flatnonzero(abrupt) + course.generation + OPENING_STEPS + 1).tolist())
+    return tuple((np.flatnonzero(abrupt) + tally.world.generation + OPENING_STEPS + 1).tolist())
 
 
-def _activity(course: Course, tally: Tally) -> float | None:
-    if not course.steps:
+def _activity(tally: Tally) -> float | None:
+    if not tally.steps:
         return None
-    half = course.steps // 2
-    changed = tally.total(CHANGED, course.steps) - tally.total(CHANGED, half)
-    return round(changed / ((course.steps - half) * course.stepper.grid.cells), 6)
+    half = tally.steps // 2
+    changed = tally.total(CHANGED, tally.steps) - tally.total(CHANGED, half)
+    return round(changed / ((tally.steps - half) * tally.world.grid.cells), 6)

@@ -24,7 +24,7 @@ def run_chart(run: str | Path, path: str | Path, progress: Progress = no_progres
     require_chart_format(path)
     with open_replay(run) as replay:
         series = time_series(replay, progress)
-        name = f"{replay.path.name}: {replay.family.title} {replay.store.grid}"
+        name = f"{replay.path.name}: {replay.family.title} {replay.grid}"
     panels = {
         "population": series.population,
         "cells changed, %": 100 * series.activity,

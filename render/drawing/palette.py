@@ -38,7 +38,7 @@ class Palette:
     @cached_property
     def precedence(self) -> list[int]:
         """Rare events outrank life, and life outranks what is left of the dead."""
-        departures = (c for c in self.family.counters if c.departure and c.array == "outcome")
+        departures = (c for c in self.family.departures if c.array == "outcome")
         rare = {value for counter in departures for value in counter.values}
 
         def rank(code: int) -> tuple[bool, ...]:

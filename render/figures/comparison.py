@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...kernels import Cells, Grid, World
-from ...kernels.evidence import census
+from ...kernels.evidence import value_counts
 from ...kernels.grid import Mask
 from ...replay import Frame, Replay
 from ..drawing.marks import rings_if_rare
@@ -41,7 +41,7 @@ class Comparer:
     def scene(self, generation: int, a: Frame, b: Frame) -> Scene:
         codes = difference_codes(a.world, b.world)
         rings = rings_if_rare(MARKER, self._most_telling(codes), self.projection.crop)
-        shown, counts = self.projection.shown(codes, PRECEDENCE), census(codes)
+        shown, counts = self.projection.shown(codes, PRECEDENCE), value_counts(codes)
         return Scene(
             grid=self.grid,
             generation=generation,

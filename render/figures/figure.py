@@ -10,18 +10,18 @@ from ..drawing.projection import Projection
 from .inspection import Inspector, draw_outlines
 from .scene import Panel, Scene
 from .sidebar import Sidebar
-from .timeline import History, Timeline
+from .timeline import TimeAxis, Timeline
 
 _MIN_WIDTH = 400
 _MIN_PANEL_WIDTH = 200
 
 
 def annotated_pictures(
-    scenes: Iterable[Scene], projection: Projection, history: History | None
+    scenes: Iterable[Scene], projection: Projection, axis: TimeAxis | None
 ) -> Iterator[Picture]:
     figure = None
     for scene in scenes:
-        figure = figure or Figure(scene, projection, history)
+        figure = figure or Figure(scene, projection, axis)
         yield figure.draw(scene)
 
 
@@ -36,7 +36,7 @@ def bare_pictures(panels: Iterable[Panel], projection: Projection) -> Iterator[P
 class Figure:
     """The layout comes from the first scene, so nothing moves during an animation."""
 
-    def __init__(self, scene: Scene, projection: Projection, history: History | None) -> None:
+    def __init__(self, scene: Scene, projection: Projection, axis: TimeAxis | None) -> None:
         self._projection = projection
         self._metrics = metrics = Metrics(max(projection.width, projection.height))
         margin = metrics.margin
@@ -44,13 +44,13 @@ class Figure:
         right = self._boards[-1].x + max(projection.width, metrics(_MIN_PANEL_WIDTH))
         width = max(right - margin, metrics(_MIN_WIDTH))
         status = Box(margin, self._boards[0].bottom + metrics(8), width, metrics.status.height)
-        last = history.last if history else scene.generation
+        last = axis.last if axis else scene.generation
         split = text_width(f"Generation {last:,}", metrics.status) + metrics(12)
         self._generation = status._replace(width=split)
         self._population = Box(status.x + split, status.y + metrics(2), width - split, metrics.row)
         chart = Box(margin, status.bottom + metrics(8), width, metrics(62))
         self._sidebar = Sidebar(status.right + margin, margin - metrics(6), scene, metrics)
-        parts = [chart if history else status, self._sidebar.box]
+        parts = [chart if axis else status, self._sidebar.box]
         self._inspector = None
         if scene.explanation:
             x = self._sidebar.box.right + margin
@@ -58,7 +58,7 @@ class Figure:
             parts.append(self._inspector.box)
         right, bottom = max(box.right for box in parts), max(box.bottom for box in parts)
         self._canvas = Canvas(right + metrics(12), bottom + metrics(12))
-        self._timeline = Timeline(self._canvas, chart, history, metrics) if history else None
+        self._timeline = Timeline(self._canvas, chart, axis, metrics) if axis else None
 
     def draw(self, scene: Scene) -> Picture:
         canvas, metrics = self._canvas, self._metrics

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from ...kernels import Cell, Counter, Grid, Outcome, World
-from ...kernels.evidence import Censuses, census, censuses
+from ...kernels import Cell, Grid, Outcome, World
+from ...kernels.evidence import ValueCounts, value_counts, value_counts_by_name
 from ...kernels.grid import Mask
 from ...kernels.rules import setting_text
 from ...replay import Frame, Replay
@@ -33,7 +32,7 @@ class Narrator:
 
     def scene(self, frame: Frame) -> Scene:
         world, panel = frame.world, self.panel(frame.world)
-        counts = None if world.evidence is None else censuses(world.evidence)
+        counts = None if world.evidence is None else value_counts_by_name(world.evidence)
         note, rings = (
             self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
         )
@@ -64,17 +63,13 @@ class Narrator:
         shown = self.projection.shown(codes, palette.precedence)
         return Panel("After", codes, palette.colors, shown)
 
-    @cached_property
-    def _departures(self) -> list[Counter]:
-        return [counter for counter in self.palette.family.counters if counter.departure]
-
-    def _rare(self, frame: Frame, counts: Censuses | None) -> Iterator[Rings]:
+    def _rare(self, frame: Frame, counts: ValueCounts | None) -> Iterator[Rings]:
         """Each outcome is judged alone, so that a common one does not hide a rare one."""
         if counts is None or not self.palette.color:
             return
         crop = self.projection.crop
         most = ring_limit(crop) + frame.settings.grid.cells - crop.width * crop.height
-        for counter in self._departures:
+        for counter in self.palette.family.departures:
             for value in counter.values:
                 if 0 < counts(counter.array)[value] <= most:  # Otherwise a search is in vain.
                     color = self.palette.colors[value] if counter.array == "outcome" else MARKER
@@ -84,7 +79,7 @@ class Narrator:
         """What the edits of this generation have changed so far."""
         if self.run is None:
             return "Edited. ", []
-        before = self.run[self.run.store.frames_before(frame.generation)].world
+        before = self.run[self.run.indices(frame.generation)[0]].world
         painted: Mask = before.board != frame.occupancy
         count = int(np.count_nonzero(painted))
         changes = [f"{counted(count, 'cell')} painted"] if count else []
@@ -99,7 +94,7 @@ class Narrator:
             return f"No evidence: {world.no_evidence}. Live cells are gray."
         if not self.palette.color:
             return "Color is off. Live cells are gray."
-        if self._departures:
+        if self.palette.family.departures:
             limit = ring_limit(self.projection.crop)
             return f"Rare events are ringed: each kind that has {limit} cells or fewer."
         return ""
@@ -119,13 +114,15 @@ class Narrator:
                 label.capitalize(), codes, colors, self.projection.shown(codes, (0, 1, 3, 2))
             )
 
-    def _legend(self, world: World, counts: Censuses | None, earlier: list[Panel]) -> list[Entry]:
+    def _legend(
+        self, world: World, counts: ValueCounts | None, earlier: list[Panel]
+    ) -> list[Entry]:
         entries = [*self._outcome_entries(counts), *self._event_entries(counts, earlier)]
         if self.palette.shows_outcomes(world):
             return entries
         return [entry._replace(symbol=None) for entry in entries]
 
-    def _outcome_entries(self, counts: Censuses | None) -> Iterator[Entry]:
+    def _outcome_entries(self, counts: ValueCounts | None) -> Iterator[Entry]:
         outcomes = self.palette.family.outcomes
         for code, outcome in enumerate(outcomes):
             yield self._outcome_entry(outcome, counts("outcome")[code] if counts else None)
@@ -138,14 +135,14 @@ class Narrator:
             return Entry(None, count, f"{outcome.label} (not drawn)")
         return Entry(Symbol("cell", outcome.color), count, outcome.label)
 
-    def _event_entries(self, counts: Censuses | None, earlier: list[Panel]) -> Iterator[Entry]:
+    def _event_entries(self, counts: ValueCounts | None, earlier: list[Panel]) -> Iterator[Entry]:
         family = self.palette.family
         for counter in family.counters:
             count = counter.count_in(counts(counter.array)) if counts else None
             symbol = Symbol("ring", MARKER) if counter.departure else None
             yield Entry(symbol, count, counter.singular + "s" * (count != 1))
         for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
-            cells = census(panel.codes)
+            cells = value_counts(panel.codes)
             for code, verb in ((2, "gained"), (1, "lost")):
                 count = cells[code] if counts else None
                 yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")

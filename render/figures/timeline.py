@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 from ...kernels import Cells
 from ...replay import Replay
 from ...replay.format.schema import EDIT
+from ...replay.runs.timeline import checked_entries
 from ..drawing.canvas import Box, Canvas
 from ..drawing.lettering import text_width
 from ..drawing.metrics import Metrics
@@ -18,7 +19,7 @@ from ..drawing.theme import ALERT, FAINT, INK, MUTED, shaded
 _SUPERSAMPLING = 3
 
 
-class History(NamedTuple):
+class TimeAxis(NamedTuple):
     runs: Mapping[str, Replay]
     """By the color of their curves."""
     first: int
@@ -39,10 +40,10 @@ class _Curve(NamedTuple):
 
 
 class Timeline:
-    def __init__(self, canvas: Canvas, box: Box, history: History, metrics: Metrics) -> None:
-        self._canvas, self._history, self._metrics = canvas, history, metrics
+    def __init__(self, canvas: Canvas, box: Box, axis: TimeAxis, metrics: Metrics) -> None:
+        self._canvas, self._axis, self._metrics = canvas, axis, metrics
         self._chart = box._replace(height=box.height - metrics.small.height - metrics(2))
-        curves = {color: _curve(run, history, box.width) for color, run in history.runs.items()}
+        curves = {color: _curve(run, axis, box.width) for color, run in axis.runs.items()}
         peak = max(int(curve.high.max(initial=0)) for curve in curves.values())
         for color, curve in curves.items():
             self._draw_curve(curve, peak, color, filled=len(curves) == 1)
@@ -50,7 +51,7 @@ class Timeline:
         self._plain = self._chart.of(canvas.pixels).copy()
 
     def point_at(self, generation: int) -> None:
-        column = int(self._history.columns(np.array(generation), self._chart.width))
+        column = int(self._axis.columns(np.array(generation), self._chart.width))
         self._chart.of(self._canvas.pixels)[:] = self._plain
         self._strip(column, self._metrics.stroke)[:] = self._canvas.index(INK)
 
@@ -78,12 +79,12 @@ class Timeline:
     def _draw_axes(self, peak: int, edited: bool) -> None:
         canvas, chart, metrics = self._canvas, self._chart, self._metrics
         canvas.fill(Box(chart.x, chart.bottom, chart.width, metrics(1)), MUTED)
-        style, first, last = metrics.small, f"{self._history.first:,}", f"{self._history.last:,}"
+        style, first, last = metrics.small, f"{self._axis.first:,}", f"{self._axis.last:,}"
         below = Box(chart.x, chart.bottom + metrics(2), chart.width, style.height)
         canvas.write(below, first, style)
         canvas.write(below, last, style, right=True)
-        has_gaps = any(run.stride > 1 for run in self._history.runs.values())
-        caption = f"population {self._history.key}, {'stored ' * has_gaps}peak {peak:,}"
+        has_gaps = any(run.stride > 1 for run in self._axis.runs.values())
+        caption = f"population {self._axis.key}, {'stored ' * has_gaps}peak {peak:,}"
         caption += "; edits in red" * edited
         room = chart.width - 2 * (text_width(last, style) + metrics(8))
         width = max(min(text_width(caption, style), room), 0)
@@ -91,12 +92,10 @@ class Timeline:
         canvas.write(middle, caption, style)
 
 
-def _curve(run: Replay, history: History, width: int) -> _Curve:
+def _curve(run: Replay, axis: TimeAxis, width: int) -> _Curve:
     curve = _Curve(np.full(width, 1 << 32), np.full(width, -1), np.zeros(width, bool))
-    for _, stored in run.store.all_entries():
-        generations = stored["generation"]
-        entries = stored[(history.first <= generations) & (generations <= history.last)]
-        columns = history.columns(entries["generation"], width)
+    for entries in checked_entries(run, axis.first, axis.last):
+        columns = axis.columns(entries["generation"], width)
         np.minimum.at(curve.low, columns, entries["population"].astype(np.int64))
         np.maximum.at(curve.high, columns, entries["population"].astype(np.int64))
         curve.edited[columns[entries["event"] == EDIT]] = True

@@ -8,7 +8,6 @@ from ...kernels import FAMILIES, AnyFamily
 from ...kernels.grid import TOPOLOGIES
 from ...replay import bundled_scenarios
 from ...replay.patterns import BUILTIN_PATTERNS
-from .chart import departures
 
 PRESET_SIDES = (80, 120, 160)
 MAX_UPLOAD_BYTES = 16_000_000
@@ -27,7 +26,7 @@ def catalog() -> dict[str, Any]:
 
 def event_name(family: AnyFamily) -> str:
     """Empty for a family that never departs from ordinary Life."""
-    return " or ".join(counter.singular for counter in departures(family))
+    return " or ".join(counter.singular for counter in family.departures)
 
 
 def _declaration(family: AnyFamily) -> dict[str, Any]:

@@ -1,26 +1,21 @@
 """Population and events along a run, in a fixed number of bins."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Cell, Counter, World
-from ...kernels.engine.layout import Layout, unpack_rows
-from ...kernels.grid import read_only
+from ...kernels import Cell, World
+from ...kernels.engine.stepper import FIRST_COUNTER, POPULATION
 from ...replay.format.integrity import first_cell
-from .checkpoints import Moment
-from .history import History
+from .history import History, Moment
 
 MAX_BINS = 1024
 # A slice is a few milliseconds of work, so that a seek never waits long behind one.
 _CELLS_PER_SLICE, _MAX_SLICE = 1 << 21, 128
-# Compiling holds up the page for a few seconds, so it is kept for a minute of NumPy's work.
-_COMPILE_FROM_CELLS = 1 << 34
 
 
-class Tally(NamedTuple):
+class Slice(NamedTuple):
     """Counts for consecutive positions."""
 
     population: NDArray[np.int64]
@@ -29,40 +24,32 @@ class Tally(NamedTuple):
     """Good only for stepping on from: it may lack its evidence."""
 
 
-def departures(family: AnyFamily) -> list[Counter]:
-    """The counters that the timeline shows as events."""
-    return [counter for counter in family.counters if counter.departure]
-
-
 def event_count(world: World) -> int:
     evidence = world.evidence
-    return sum(c.count(evidence) for c in departures(world.family)) if evidence else 0
+    return sum(c.count(evidence) for c in world.family.departures) if evidence else 0
 
 
 def first_event_cell(world: World) -> Cell:
     assert world.evidence
-    cells = [counter.cells(world.evidence) for counter in departures(world.family)]
+    cells = [counter.cells(world.evidence) for counter in world.family.departures]
     return first_cell(np.logical_or.reduce(cells))
 
 
-def tally(history: History, start: Moment, last: int) -> Tally:
+def count_slice(history: History, start: Moment, last: int) -> Slice:
     """Count from `start` toward position `last`, for one slice of work."""
     position, world = start
     most = min(last - position, _CELLS_PER_SLICE // world.grid.cells, _MAX_SLICE)
     population, events = np.array([world.population]), np.array([event_count(world)])
     if not (steps := history.plain_steps(position, most)):
-        return Tally(population, events, start)
+        return Slice(population, events, start)
 
-    is_long = (last - position) * world.grid.cells > _COMPILE_FROM_CELLS
-    stepper = world.stepper("compiled" if is_long else "numpy")
-    planes = stepper.history(world.rows, world.generation, steps)
-    counts = np.bitwise_count(planes).sum(axis=2, dtype=np.int64)
-    cells_each = np.array([counter.cells_each for counter in departures(world.family)], np.int64)
-    later_events = (counts[1:].T // cells_each).sum(axis=1)
-    board = read_only(unpack_rows([Layout(world.grid).read(planes[0, -1])], world.grid.width)[0])
-    reached = replace(world, generation=world.generation + steps, board=board, evidence=None)
-    return Tally(
-        np.append(population, counts[0]),
+    stepper, counters = world.stepper(), world.family.departures
+    counts = stepper.counts(steps, counters)[1:].astype(np.int64)
+    cells_each = np.array([counter.cells_each for counter in counters], np.int64)
+    later_events = (counts[:, FIRST_COUNTER:] // cells_each).sum(axis=1)
+    reached = world.restored(stepper.board, stepper.generation)
+    return Slice(
+        np.append(population, counts[:, POPULATION]),
         np.append(events, later_events),
         Moment(position + steps, reached),
     )
@@ -91,12 +78,12 @@ class Chart:
     def extend(self) -> None:
         if not self.complete:
             start = self._history.moment(self.filled, self._near)
-            self._add(tally(self._history, start, self._history.end))
+            self._add(count_slice(self._history, start, self._history.end))
 
     def notice(self, moment: Moment) -> None:
         """Count a state that is at hand anyway, if it is the next one."""
         if moment.position == self.filled:
-            self._add(tally(self._history, moment, moment.position))
+            self._add(count_slice(self._history, moment, moment.position))
 
     def forget_from(self, position: int) -> None:
         if position < self.bin_width * MAX_BINS // 8 and self.bin_width > 1:
@@ -117,7 +104,7 @@ class Chart:
     def _used(self) -> int:
         return -(-self.filled // self.bin_width)
 
-    def _add(self, counted: Tally) -> None:
+    def _add(self, counted: Slice) -> None:
         while counted.last.position >= self.bin_width * MAX_BINS:
             self._widen()
         bins = np.arange(self.filled, counted.last.position + 1) // self.bin_width

@@ -3,14 +3,22 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...kernels import Cell, Settings, World
-from .checkpoints import Checkpoints, Moment
+from ...kernels.measure.checkpoints import Checkpoints
+from ...kernels.packing import Packed
 from .recording import Recording
 from .ruler import Ruler
 
 # A long jump is taken in pieces, so that it leaves checkpoints behind.
 _STEPS_PER_PIECE = 256
+MAX_CHECKPOINTS, _CHECKPOINT_BYTES = 2048, 128 << 20
+
+
+class Moment(NamedTuple):
+    position: int
+    world: World
 
 
 @dataclass(eq=False)
@@ -36,15 +44,21 @@ class History:
         """The last position that the run has reached. Later ones can be looked at all the same."""
         self.edits: dict[int, Edit] = {}
         """Those made here, by position. Replaced and never changed, as other threads read it."""
-        self.checkpoints = Checkpoints()
+        room = min(MAX_CHECKPOINTS, _CHECKPOINT_BYTES // self._root.packed.nbytes)
+        self.checkpoints = Checkpoints[tuple[Settings, Packed, int]](room)
 
     def moment(self, position: int, near: Moment | None = None) -> Moment:
         """The state at `position`. `near` is an earlier result that may be stepped on from."""
         moment = self._latest_known(position, near)
         while moment.position < position:
             moment = self._advanced(moment, position)
-            self.checkpoints.offer(moment)
+            self.remember(moment)
         return moment
+
+    def remember(self, moment: Moment) -> None:
+        """Keep a checkpoint to step on from, if there is room for one here."""
+        position, world = moment
+        self.checkpoints.offer(position, (world.settings, world.packed, world.generation))
 
     def plain_steps(self, position: int, most: int) -> int:
         """How many positions after this one, up to `most`, follow from it by the rules alone."""
@@ -78,16 +92,17 @@ class History:
         return other
 
     def _latest_known(self, position: int, near: Moment | None) -> Moment:
-        floor, recording = self.given, self.recording
-        if recording and position < self.given:
-            floor = recording.stored_position(position)
+        if self.recording and position < self.given:
+            return Moment(position, self.recording.frame(position).world)
         checkpoint = self.checkpoints.before(position)
-        if near and max(floor, checkpoint) <= near.position < position:
+        if near and max(self.given, checkpoint) <= near.position < position:
             return near
-        base = recording.frame(floor).world if recording and floor < self.given else self._root
-        if checkpoint > floor:
-            return self.checkpoints.restore(checkpoint, like=base)
-        return Moment(floor, base)
+        if checkpoint <= self.given:
+            return Moment(self.given, self._root)
+        settings, board, generation = self.checkpoints[checkpoint]
+        return Moment(
+            checkpoint, replace(self._root, settings=settings).restored(board, generation)
+        )
 
     def _advanced(self, moment: Moment, goal: int) -> Moment:
         position, world = moment

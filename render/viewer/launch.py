@@ -14,7 +14,6 @@ from ...replay.files.output import is_hdf5
 from ...replay.files.pipes import is_pipe
 from ...replay.files.sources import is_file
 from ...replay.text import printable
-from ..selection import opened_despite_damage
 from .recording import Recording
 from .server import Viewer, listen
 from .session import Session
@@ -73,7 +72,7 @@ def _session(
             recording = Recording(resources.enter_context(replay.open(source)))
             return Workbench(recording, recording.name)
         # An altered cell is just what a comparison should show, and its verdict names the damage.
-        runs = (resources.enter_context(opened_despite_damage(path)) for path in (source, other))
+        runs = (resources.enter_context(replay.open(path, "order")) for path in (source, other))
         return SideBySide(*map(Recording, runs))
     if other is not None:
         raise InputError("only two replays can be compared; record the first one")

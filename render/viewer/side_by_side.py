@@ -20,7 +20,7 @@ _LETTERS = {"A": RUN_A, "B": RUN_B}
 
 class SideBySide(Session):
     def __init__(self, a: Recording, b: Recording) -> None:
-        grids = a.replay.store.grid, b.replay.store.grid
+        grids = a.replay.grid, b.replay.grid
         if grids[0] != grids[1]:
             raise InputError(
                 f"{a.replay.path} is {grids[0]} and {b.replay.path} is {grids[1]}, so their cells "

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...kernels import Cell, World
-from .chart import Chart, tally
-from .checkpoints import Moment
-from .history import History
+from .chart import Chart, count_slice
+from .history import History, Moment
 from .recording import Recording
 
 # One search for an event is about a second of work.
@@ -59,8 +58,8 @@ class Tape:
         if self.position < history.given:
             last = min(last, history.end)
         while position <= last:
-            counted = tally(history, history.moment(position, near), last)
-            history.checkpoints.offer(counted.last)
+            counted = count_slice(history, history.moment(position, near), last)
+            history.remember(counted.last)
             if counted.events.any():
                 self.go(position + int(np.flatnonzero(counted.events)[0]))
                 return True

@@ -19,7 +19,6 @@ from ..files.control import Progress, no_progress
 from ..files.output import is_hdf5, staged_output
 from ..runs.recording import record
 from ..scenarios.loading import Scenario
-from ..text import counted
 from .verification import verify
 
 Status: TypeAlias = Literal["passed", "created", "updated", "failed", "error"]
@@ -139,8 +138,7 @@ def _check_replay(path: Path, against: str | Path | None, progress: Progress) ->
         return Check(str(path), "failed", str(result.problems[0]), result.problems, difference)
     if difference:
         return Check(str(path), "failed", headline(difference), (), difference)
-    summary = f"{counted(result.frames, 'frame')} verified"
-    return Check(str(path), "passed", summary + (f", equal to {against}" if against else ""))
+    return Check(str(path), "passed", str(result) + (f", equal to {against}" if against else ""))
 
 
 def _check_golden(golden: Path, seed: Path, update: bool, progress: Progress) -> Check:

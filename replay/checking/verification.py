@@ -1,30 +1,32 @@
 """Proves that a replay is undamaged and that each Step follows from the frame before it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from ...kernels.engine.layout import Rows
+from ...kernels.opening import SOUP, seeded_matching, soup
+from ...kernels.packing import OCCUPANCY, differing_frames
 from ..errors import DamagedReplay, Problem
 from ..files.control import Progress, no_progress
-from ..files.threads import ordered_map
-from ..format.block import Block, differing_frames, stepped_block, stepper_for
+from ..files.threads import ordered_map, submit
+from ..format.block import Block
 from ..format.integrity import (
     block_problems,
     earliest,
-    entries_before,
     file_problems,
     first_cell,
     first_true,
     problem_at,
+    structure_problems,
 )
-from ..format.packing import as_rows
-from ..format.schema import OCCUPANCY, STEP
+from ..format.schema import STEP
 from ..format.store import Store
+from ..runs.gaps import simulated, stepper_from
+from ..text import counted
 
 
 class Verification(msgspec.Struct, frozen=True):
@@ -32,6 +34,14 @@ class Verification(msgspec.Struct, frozen=True):
     frames: int
     problems: tuple[Problem, ...]
     """Those of the whole file, then those of its first bad frame."""
+    steps: int = 0
+    """How many Steps were simulated again and found right."""
+    edits: int = 0
+    """How many edits were taken on trust."""
+    opening_rebuilt: bool = False
+    """Whether the first board, and any matching, are those that the stored seed draws."""
+    opening: str = ""
+    """The same in words."""
 
     @property
     def ok(self) -> bool:
@@ -40,74 +50,99 @@ class Verification(msgspec.Struct, frozen=True):
     def __bool__(self) -> bool:
         return self.ok
 
+    def __str__(self) -> str:
+        if self.problems:
+            return str(self.problems[0])
+        edits = f"{counted(self.edits, 'edit')} taken on trust" if self.edits else "no edits"
+        done = f"{counted(self.frames, 'frame')} verified: {counted(self.steps, 'Step')}"
+        return f"{done} re-simulated, {self.opening}, {edits}"
 
-class _Steps(NamedTuple):
-    """The Steps that produced a block's frames."""
 
-    block: Block
-    offsets: NDArray[np.intp]
-    origins: NDArray[np.int64]
-    """The generation of the stored frame before each."""
-    previous: Rows
+class _Claim(NamedTuple):
+    """Stored frames, which are either one opening or edit, or else Steps."""
+
+    stored: Block
+    origin: int
+    """The generation of the frame before them."""
+    expected: Block | None
+    """What the rules give, if they are Steps."""
 
 
 def verify(path: str | Path, progress: Progress = no_progress) -> Verification:
     """Check and re-simulate a replay. Raises `UnreadableReplay` if it cannot be decoded."""
     with Store(path) as store:
-        problems = file_problems(store)
+        problems, steps, fresh = file_problems(store), 0, 0
+        opening = submit(lambda: _opening(store.block(0)))
         try:
-            blocks = _steps_of_blocks(store)
-            for done, found in ordered_map(lambda steps: _problems(store, steps), blocks):
-                progress(done, store.frames)
+            for (block, origin, expected), found in ordered_map(
+                lambda claim: (claim, _problems(store, claim)), _claims(store)
+            ):
                 if found:
                     problems += earliest(found)
                     break
+                steps += int(block.generations[-1]) - origin
+                fresh += expected is None
+                progress((block.start or 0) + len(block), store.frames)
         except DamagedReplay as damage:
             problems.append(damage.problem)
-        return Verification(str(store.path), store.frames, tuple(problems))
+        opening.exception()  # Waits, so that it does not outlive the file.
+        if not (problems or steps) and store.header.origin == "imported":
+            problems.append(Problem("it has no Step to check; import at least two boards"))
+        found_opening = () if problems else opening.result()
+        return Verification(
+            str(store.path), store.frames, tuple(problems), steps, max(fresh - 1, 0), *found_opening
+        )
 
 
-def _steps_of_blocks(store: Store) -> Iterator[_Steps]:
-    """Crosses the gaps here, on the caller's thread, where Ctrl-C can stop it."""
-    last_board = None
+def _opening(block: Block) -> tuple[bool, str]:
+    """Whether the first frame is what its seed draws, and that in words."""
+    settings, matching = block.config.settings, block.config.matching
+    grid, seed, density = settings.grid, settings.seed, settings.density
+    if seed is None or density is None or settings.opening != SOUP or block.generations[0]:
+        return False, "opening taken on trust"
+    if not np.array_equal(soup(grid, seed, density), block.cells(OCCUPANCY, 0)):
+        return False, f"opening taken on trust (seed {seed} did not make its board)"
+    if matching and matching != seeded_matching(grid, seed):
+        return False, f"opening taken on trust (seed {seed} did not make its matching)"
+    return True, f"opening rebuilt from seed {seed}"
+
+
+def _claims(store: Store) -> Iterator[_Claim]:
+    """The whole run, simulated on the caller's thread, where Ctrl-C can stop it."""
+    stepper = None
     for block in store.blocks():
-        boards = block.arrays[OCCUPANCY]
-        before = np.concatenate([boards[:1] if last_board is None else last_board, boards[:-1]])
-        last_board = boards[-1:]
-        origins = entries_before(store, block)["generation"]
-        gaps = block.generations - origins
-        # A frame that is out of order, or under a broken matching, is reported without a Step.
-        steppable = (block.entries["event"] == STEP) & (gaps > 0) & (gaps <= store.header.stride)
-        steppable &= (origins >= 0) & (not (block.config.matching and block.config.matching.flaw))
-        offsets = np.flatnonzero(steppable)
-        previous = as_rows(before, block.grid)[offsets]
-        for at in np.flatnonzero(gaps[offsets] > 1):
-            stepper = stepper_for(store.family, block.config)
-            stepper = stepper.planned(store.frames * store.header.stride)
-            origin, gap = int(origins[offsets[at]]), int(gaps[offsets[at]])
-            previous[at] = stepper.advance(previous[at : at + 1], origin, gap - 1)[0]
-        yield _Steps(block, offsets, origins[offsets], previous)
+        fatal = earliest(structure_problems(store, block))
+        sound = (fatal[0].frame or 0) - (block.start or 0) if fatal else len(block)
+        fresh = np.flatnonzero(block.entries["event"][:sound] != STEP)
+        for start, stop in pairwise(sorted({0, sound, *fresh.tolist(), *(fresh + 1).tolist()})):
+            part = block.part(start, stop)
+            if stepper is None or part.entries["event"][0] != STEP:
+                stepper = stepper_from(part, 0)
+                yield _Claim(part, stepper.generation, None)
+            else:
+                origin, generations = stepper.generation, part.generations.tolist()
+                yield _Claim(part, origin, simulated(stepper, part.config, generations))
+        if fatal:  # No Step can be taken to a frame that is out of order, or on a broken matching.
+            yield _Claim(block.part(sound, sound + 1), 0, None)
+            return
 
 
-def _problems(store: Store, steps: _Steps) -> tuple[int, list[Problem]]:
-    block = steps.block
-    wrong = list(_wrong_steps(steps)) if len(steps.offsets) else []
-    return (block.start or 0) + len(block), wrong + block_problems(store, block)
+def _problems(store: Store, claim: _Claim) -> list[Problem]:
+    return [*_wrong_steps(*claim), *block_problems(store, claim.stored)]
 
 
-def _wrong_steps(steps: _Steps) -> Iterator[Problem]:
-    block, offsets = steps.block, steps.offsets
-    expected = stepped_block(block.family, block.config, steps.previous, block.generations[offsets])
+def _wrong_steps(block: Block, origin: int, expected: Block | None) -> Iterator[Problem]:
+    if expected is None:
+        return
     for name, stored in block.arrays.items():
-        stored = stored if len(offsets) == len(block) else stored[offsets]
         for at in first_true(differing_frames(stored, expected.arrays[name])):
-            offset, origin = int(offsets[at]), steps.origins[at]
-            found, right = block.cells(name, offset), expected.cells(name, at)
+            found, right = block.cells(name, at), expected.cells(name, at)
             x, y = cell = first_cell(found != right)
-            generation, count = block.generations[offset], np.count_nonzero(found != right)
-            source = f"the Step from generation {origin} gives"
-            if generation - origin > 1:
-                source = f"the Steps from generation {origin} to {generation} give"
+            before, generation = [origin, *block.generations][at : at + 2]
+            source = f"the Step from generation {before} gives"
+            if generation - before > 1:
+                source = f"the Steps from generation {before} to {generation} give"
             message = f"{name} at cell {x},{y} is {found[y, x]}, but {source} {right[y, x]}"
+            count = np.count_nonzero(found != right)
             more = f" ({count} cells differ)" if count > 1 else ""
-            yield problem_at(block, offset, message + more, name, cell)
+            yield problem_at(block, at, message + more, name, cell)

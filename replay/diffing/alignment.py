@@ -6,22 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import DamagedReplay, Problem
+from ...kernels.packing import differing_frames
+from ..errors import DamagedReplay
 from ..files.control import Progress
 from ..files.threads import ordered_map
-from ..format.block import Block, differing_frames
+from ..format.block import Block
 from ..format.integrity import (
     block_problems,
-    checked,
-    content_problems,
-    earliest,
-    file_problems,
     first_true,
-    structure_problems,
 )
-from ..format.schema import Config
 from ..format.store import Store
-from ..runs.gaps import with_gaps_filled
+from ..runs.reader import Replay
 
 
 class Pair(NamedTuple):
@@ -33,73 +28,31 @@ class Pair(NamedTuple):
     """One run has an edit here that the other lacks; the other's last frame stands in."""
 
 
-class Side:
-    """One of the two replays, read as far as its damage allows."""
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self._file_problems = file_problems(store)
-        self._frame_problems: list[Problem] = []
-        self._unchecked_ends = {0, store.frames - 1} if store.frames else set()
-        self.first_frame = 0
-        """Frames before it take no part in the comparison."""
-
-    def problems(self) -> tuple[Problem, ...]:
-        """What was met so far. The span rests on the two end frames, so they are checked too."""
-        for frame in sorted(self._unchecked_ends) if not self._frame_problems else ():
-            try:
-                checked(self.store, self.store.block(frame))
-            except DamagedReplay as damage:
-                self._frame_problems.append(damage.problem)
-        return tuple(dict.fromkeys(self._file_problems + self._frame_problems))
-
-    def start_with(self, other: "Side", generation: int) -> None:
-        """A run that opens at `generation` meets this one after this one's edits there."""
-        self.first_frame = self.store.frames_before(generation)
-        if self.span and self.span[0] < generation:
-            self.first_frame += max(self.edits_at(generation) - other.edits_at(generation), 0)
-
-    def config_at(self, generation: int) -> Config:
-        """That of the first frame compared, or of the gap before it."""
-        latest = max(self.store.frames_through(generation) - 1, 0)
-        return self.store.block(min(self.first_frame, latest)).config
-
-    def edits_at(self, generation: int) -> int:
-        store = self.store
-        return max(store.frames_through(generation) - store.frames_before(generation) - 1, 0)
-
-    @property
-    def span(self) -> tuple[int, int] | None:
-        store = self.store
-        return (store.generation(0), store.generation(store.frames - 1)) if store.frames else None
-
-    def blocks(self, first: int, last: int) -> Iterator[Block]:
-        """Every frame of these generations, until one that cannot be placed."""
-        try:
-            yield from with_gaps_filled(self.store, self._stored(first, last), first, last)
-        except DamagedReplay as damage:
-            self._frame_problems.append(damage.problem)
-
-    def _stored(self, first: int, last: int) -> Iterator[Block]:
-        start, stop = self.store.frames_covering(first, last)
-        blocks = self.store.blocks(max(start, self.first_frame), stop)
-        for block, fatal, others in ordered_map(self._inspect, blocks):
-            self._unchecked_ends -= {block.start, (block.start or 0) + len(block) - 1}
-            self._frame_problems = self._frame_problems or earliest(others)
-            if fatal:
-                self._frame_problems += fatal
-                if sound := (fatal[0].frame or 0) - (block.start or 0):
-                    yield block.part(0, sound)
-                return
-            yield block
-
-    def _inspect(self, block: Block) -> tuple[Block, list[Problem], list[Problem]]:
-        fatal = earliest(structure_problems(self.store, block))
-        return block, fatal, content_problems(self.store, block)
+def edits_at(run: Replay, generation: int) -> int:
+    return max(len(run.indices(generation)) - 1, 0)
 
 
-def aligned(a: Side, b: Side, first: int, last: int) -> Iterator[Pair]:
-    streams = a.blocks(first, last), b.blocks(first, last)
+def first_frames(a: Replay, b: Replay, generation: int) -> list[int]:
+    """Where to begin in each run. One that opens at `generation` meets the other's edits made."""
+    return [
+        run.indices(generation).start
+        + (run.store.generation(0) < generation)
+        * max(edits_at(run, generation) - edits_at(other, generation), 0)
+        for run, other in ((a, b), (b, a))
+    ]
+
+
+def readable_blocks(run: Replay, first_frame: int, first: int, last: int) -> Iterator[Block]:
+    """These generations from `first_frame` on, until a frame that cannot be placed."""
+    start, stop = run.store.frames_covering(first, last)
+    try:
+        yield from run.with_gaps(run.stored_blocks(max(start, first_frame), stop), first, last)
+    except DamagedReplay as damage:
+        run.damage.append(damage.problem)
+
+
+def paired(*streams: Iterator[Block]) -> Iterator[Pair]:
+    """The frames of two runs, side by side."""
     heads: list[Block | None] = [None, None]
     latest: Pair | None = None
     while True:

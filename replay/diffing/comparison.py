@@ -9,17 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import Cell, Explanation, LifeReplayError
-from ..errors import DamagedReplay
+from ...kernels.packing import OCCUPANCY, differing_frames, populations
+from ..errors import DamagedReplay, Problem
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
-from ..format.block import Block, differing_frames
-from ..format.integrity import first_cell
-from ..format.packing import populations
-from ..format.schema import OCCUPANCY, STEP, Config
+from ..format.block import Block
+from ..format.integrity import file_problems, first_cell
+from ..format.schema import STEP, Config
 from ..format.store import Store
 from ..runs.reader import Replay
 from ..text import counted
-from .alignment import Pair, Side, aligned, identical_frames
+from .alignment import Pair, edits_at, first_frames, identical_frames, paired, readable_blocks
 from .cell_table import HEADER, differing_rows
 from .difference import (
     ArrayDifference,
@@ -42,7 +42,7 @@ def diff(
     """Compare two replays on all that they share. `cells` names a CSV of every differing cell."""
     with ExitStack() as stack:
         comparison = _Comparison(
-            Side(stack.enter_context(Store(a))), Side(stack.enter_context(Store(b)))
+            *(Replay(stack.enter_context(Store(path)), "order") for path in (a, b))
         )
         table = None
         if cells is not None:
@@ -54,7 +54,7 @@ def diff(
 
 
 class _Comparison:
-    def __init__(self, a: Side, b: Side) -> None:
+    def __init__(self, a: Replay, b: Replay) -> None:
         self._a, self._b = a, b
         self._settings: dict[str, SettingDifference] = {}
         self._notes: list[SettingDifference] = []
@@ -65,32 +65,32 @@ class _Comparison:
 
     def run(self, table: BinaryIO | None, progress: Progress) -> None:
         a, b = self._a, self._b
-        self._note_setting("family", a.store.family.name, b.store.family.name)
-        self._note_setting("size", str(a.store.grid), str(b.store.grid))
+        self._note_setting("family", a.family.name, b.family.name)
+        self._note_setting("size", str(a.grid), str(b.grid))
         self._note_setting("length", _length(a), _length(b))
-        if not (a.span and b.span):
+        if not (len(a) and len(b)):
             return
-        first, last = max(a.span[0], b.span[0]), min(a.span[1], b.span[1])
-        a.start_with(b, first)
-        b.start_with(a, first)
-        self._compare_openings(first)
-        if a.store.grid != b.store.grid or first > last:
+        firsts, lasts = zip(_span(a), _span(b), strict=True)
+        first, last = max(firsts), min(lasts)
+        starts = list(zip((a, b), first_frames(a, b, first), strict=True))
+        self._compare_openings(starts, first)
+        if a.grid != b.grid or first > last:
             return
         identical = identical_frames(a.store, b.store, progress)
         resume = a.store.generation(identical - 1) if identical else first
-        for pair in aligned(a, b, resume, last):
+        for pair in paired(*(readable_blocks(run, start, resume, last) for run, start in starts)):
             self._compare(pair, table)
             self._compared = first, int(pair.a.generations[-1])
             progress(self._compared[1] - first, last - first)
 
     def result(self) -> Difference:
-        damage = self._a.problems(), self._b.problems()
+        damage = _damage(self._a), _damage(self._b)
         last = self._settings.pop("length", None)
         settings = (*self._settings.values(), *([last] if last else []))
         return Difference(
             equal=bool(self._compared) and not (settings or any(damage) or self._first),
-            a=str(self._a.store.path),
-            b=str(self._b.store.path),
+            a=str(self._a.path),
+            b=str(self._b.path),
             settings=settings,
             damage=damage,
             notes=tuple(self._notes),
@@ -104,7 +104,7 @@ class _Comparison:
         if a != b:
             self._settings.setdefault(name, SettingDifference(name, a, b, generation))
 
-    def _compare_openings(self, first: int) -> None:
+    def _compare_openings(self, starts: list[tuple[Replay, int]], first: int) -> None:
         stores = self._a.store, self._b.store
         with suppress(DamagedReplay):  # It is reported when its frame is read.
             made_a, made_b = map(_provenance, stores)
@@ -114,7 +114,12 @@ class _Comparison:
                 if made_a[name] != made_b[name]
                 and (name != "evidence" or "family" not in self._settings)
             ]
-            self._compare_configs(self._a.config_at(first), self._b.config_at(first), None)
+            # That of the first frame compared, or of the gap before it.
+            a, b = (
+                run.store.block(min(start, max(run.indices(first).stop - 1, 0))).config
+                for run, start in starts
+            )
+            self._compare_configs(a, b, None)
 
     def _compare_configs(self, a: Config, b: Config, generation: int | None) -> None:
         if self._configs and self._configs[0] is a and self._configs[1] is b:
@@ -137,7 +142,7 @@ class _Comparison:
         self._compare_configs(a.config, b.config, int(a.generations[0]))
         if extra_edit:
             generation = int(a.generations[0])
-            in_a, in_b = (counted(side.edits_at(generation), "edit") for side in (self._a, self._b))
+            in_a, in_b = (counted(edits_at(run, generation), "edit") for run in (self._a, self._b))
             self._note_setting("edits", in_a, in_b, generation)
         differs = dict(_differing_arrays(a, b))
         self._count(a, b, [frames for name, frames in differs.items() if name != OCCUPANCY])
@@ -166,8 +171,8 @@ class _Comparison:
         cell = arrays[names[0]].cells[0]
         index_a, index_b = (None if run.start is None else run.start + offset for run in (a, b))
         explanations = (
-            _explanation(self._a.store, a, offset, cell),
-            _explanation(self._b.store, b, offset, cell),
+            _explanation(self._a, a, offset, cell),
+            _explanation(self._b, b, offset, cell),
         )
         return Divergence(
             int(a.generations[offset]), arrays, cell, (index_a, index_b), explanations
@@ -198,15 +203,30 @@ def _array_difference(a: Block, b: Block, offset: int, name: str) -> ArrayDiffer
     return ArrayDifference(len(differing), tuple(cells), tuple(values))
 
 
-def _explanation(store: Store, block: Block, offset: int, cell: Cell) -> Explanation | None:
+def _explanation(run: Replay, block: Block, offset: int, cell: Cell) -> Explanation | None:
     try:
-        return Replay(store).frame_of(block, offset).world.explain(cell)
+        return run.checking("used").frame_of(block, offset).world.explain(cell)
     except LifeReplayError:
         return None
 
 
-def _length(side: Side) -> str:
-    return "generations {} to {}".format(*side.span) if side.span else "no frames"
+def _span(run: Replay) -> tuple[int, int]:
+    """As stored, since either end may be damaged."""
+    return run.store.generation(0), run.store.generation(len(run) - 1)
+
+
+def _length(run: Replay) -> str:
+    return "generations {} to {}".format(*_span(run)) if len(run) else "no frames"
+
+
+def _damage(run: Replay) -> tuple[Problem, ...]:
+    """What the comparison met. The span rests on the two end frames, so they are checked too."""
+    try:
+        for end in (0, -1) if len(run) and not run.damage else ():
+            run[end]
+    except DamagedReplay as damage:
+        run.damage.append(damage.problem)
+    return tuple(dict.fromkeys(file_problems(run.store) + run.damage))
 
 
 def _provenance(store: Store) -> dict[str, str]:

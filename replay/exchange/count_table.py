@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...kernels import AnyFamily, Cells
-from ...kernels.evidence import censuses
+from ...kernels.evidence import value_counts_by_name
 from ..files.control import Progress
 from ..runs.frame import Frame
 from ..runs.reader import Replay
@@ -42,6 +42,6 @@ def _step_counts(frame: Frame) -> list[int | None]:
     family, evidence = frame.family, frame.world.evidence
     if evidence is None:
         return [None] * len(_step_columns(family))
-    counts = censuses(evidence)
+    counts = value_counts_by_name(evidence)
     events = (counter.count_in(counts(counter.array)) for counter in family.counters)
     return [*events, *counts("outcome")[: len(family.outcomes)]]

@@ -58,7 +58,7 @@ def export(
     kind = _kind(output, format)
     _check_choice(kind, at, frame, has_range=(first, last) != (None, None))
     with open_replay(path) as source, ExitStack() as stack:
-        run = Replay(source.store, lazy=True)
+        run = source.checking("used")
         if kind in PATTERN_FORMATS:
             world = run.select(at, frame).world
         else:

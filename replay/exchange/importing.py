@@ -13,14 +13,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...kernels import AnyFamily, Cells, Grid, InputError, World, family_named
 from ...kernels.grid import MAX_SIDE, Size, small_integers
+from ...kernels.packing import OCCUPANCY
 from ...kernels.world import MAX_GENERATION
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..files.pipes import keeping_pipes
 from ..files.sources import blaming
 from ..format.block import given_block
-from ..format.chunks import Plan
-from ..format.schema import OCCUPANCY, OPENING, STEP, array_bits
+from ..format.chunks import FilePlan
+from ..format.schema import OPENING, STEP
 from ..format.writer import require_room, writing
 from ..runs.recording import Recorded
 from .array_files import Shape
@@ -147,11 +148,11 @@ def _write(
     """Write the opening and the `later` frames, and return the last one's world."""
     family, grid, second = opening.family, opening.grid, list(islice(later, 1))
     names = second[0] if second else [OCCUPANCY]
-    bits = {name: bits for name, bits in array_bits(family).items() if name in names}
+    bits = {name: bits for name, bits in family.arrays.items() if name in names}
     numbered = enumerate(chain(second, later), opening.generation + 1)
     checked = (_checked(frame, bits, grid, generation) for generation, frame in numbered)
     require_room(frames.expected)
-    with writing(path, Plan(family, grid, tuple(bits), 1, "imported")) as writer:
+    with writing(path, FilePlan(family, grid, tuple(bits), 1, "imported")) as writer:
         config = writer.configure(opening.settings, opening.matching)
         make, values = partial(given_block, family, config), {OCCUPANCY: opening.board[np.newaxis]}
         writer.add(1, partial(make, opening.generation, OPENING, values))

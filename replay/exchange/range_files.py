@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import Cells, World
+from ...kernels.packing import OCCUPANCY
 from ..files.control import Progress
-from ..format.schema import OCCUPANCY
 from ..patterns import format_cells
 from ..runs.frame import Frame
 from ..runs.reader import Replay
@@ -42,7 +42,7 @@ class Range:
     @property
     def names(self) -> tuple[str, ...]:
         """Of the arrays that the replay stores, `occupancy` first."""
-        return self.run.store.array_names
+        return self.run.arrays
 
     def frames(self, sweep: int = 0, sweeps: int = 1) -> Iterator[Frame]:
         """Each generation's last frame. Progress counts this as one of `sweeps` over the range."""

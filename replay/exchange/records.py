@@ -8,8 +8,8 @@ import numpy as np
 
 from ...kernels import AnyFamily, InputError
 from ...kernels.errors import unknown
+from ...kernels.packing import OCCUPANCY
 from ..files.sources import blaming
-from ..format.schema import OCCUPANCY, array_bits
 from .array_files import Shape, StoredArray
 from .json_values import LongArray
 from .shapes import Series, as_array, listed, series_in
@@ -92,7 +92,7 @@ class Frames:
     def __init__(self, records: Iterable[Record], family: AnyFamily, shape: Shape | None) -> None:
         """`shape` is that of a board, if it is known."""
         self._records, self._family, self._shape = records, family, shape
-        self._names = array_bits(family)
+        self._names = family.arrays
         self.ignored: list[str] = []
         """The first few names that mean nothing here."""
         self.count = 0

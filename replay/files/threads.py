@@ -8,7 +8,6 @@ from functools import cache, partial
 from typing import TypeVar
 
 from ...kernels import Grid
-from ...kernels.engine.memory import keep_freed_memory
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -28,7 +27,6 @@ _MIN_CELLS_FOR_THREADS = 1 << 18
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
     """Kept, so that threads keep their machines; a forked `process` needs its own."""
-    keep_freed_memory()
     return ThreadPoolExecutor(WORKERS, POOL_NAME)
 
 

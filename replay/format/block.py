@@ -1,25 +1,21 @@
 """Consecutive frames under one config, packed: the unit that is read, written and compared."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Cells, Grid, Stepper
-from ...kernels.engine.layout import Rows
-from ...kernels.engine.stepper import BitPlanes
+from ...kernels import AnyFamily, Cells, Grid
 from ...kernels.evidence import LazyArrays
-from .packing import Packed, pack, pack_planes, packed_length, populations, unpack
+from ...kernels.packing import OCCUPANCY, Packed, pack, packed_length, populations, unpack
 from .schema import (
     ENTRY,
-    OCCUPANCY,
     STEP,
     Config,
     Digests,
     Entries,
-    array_bits,
     frame_digests,
     has_array_digests,
     row_digests,
@@ -74,9 +70,7 @@ class Block:
 
     def cells(self, name: str, offset: int) -> Cells:
         """One array of one frame, `[y, x]`."""
-        bits = array_bits(self.family)[name]
-        frame: Cells = unpack(self.arrays[name][offset : offset + 1], bits, self.grid.shape)[0]
-        return frame
+        return unpack(self.arrays[name][offset], self.family.arrays[name], self.grid.shape)
 
     def stored_as(self, row: int, config: Config, names: tuple[str, ...]) -> "Block":
         """This block for a file that has its config at `row` and holds the arrays `names`."""
@@ -90,29 +84,18 @@ class Block:
         )
 
 
-def stepper_for(family: AnyFamily, config: Config) -> Stepper:
-    return Stepper(family, config.settings.rules, config.settings.grid, config.matching)
-
-
-def stepped_block(
-    family: AnyFamily, config: Config, previous: Rows, generations: NDArray[np.int64]
+def block_of(
+    family: AnyFamily,
+    config: Config,
+    generations: Sequence[int],
+    event: int,
+    arrays: Mapping[str, Packed],
 ) -> Block:
-    """The frames at `generations`, from the board one Step before each."""
-    planes = stepper_for(family, config).transitions(previous, generations - 1)
-    arrays = packed_arrays(family, config.settings.grid, planes)
-    return block_of_steps(family, config, arrays, generations)
-
-
-def packed_arrays(family: AnyFamily, grid: Grid, planes: BitPlanes) -> Mapping[str, Packed]:
-    """Each is packed on first use."""
-    bits = array_bits(family)
-    return LazyArrays(bits, lambda name: pack_planes(planes[name], bits[name], grid))
-
-
-def block_of_steps(
-    family: AnyFamily, config: Config, arrays: Mapping[str, Packed], generations: NDArray[np.int64]
-) -> Block:
-    return Block(family, config, _entries(generations, STEP, arrays[OCCUPANCY]), arrays)
+    """New frames of one kind."""
+    entries = np.zeros(len(generations), ENTRY)
+    entries["generation"], entries["event"] = generations, event
+    entries["evidence_valid"], entries["population"] = event == STEP, populations(arrays[OCCUPANCY])
+    return Block(family, config, entries, arrays)
 
 
 def given_block(
@@ -124,22 +107,6 @@ def given_block(
         name: pack(values[name], bits)
         if name in values
         else np.zeros((frames, packed_length(cells, bits)), np.uint8)
-        for name, bits in array_bits(family).items()
+        for name, bits in family.arrays.items()
     }
-    generations = generation + np.arange(frames)
-    return Block(family, config, _entries(generations, event, arrays[OCCUPANCY]), arrays)
-
-
-def differing_frames(a: Packed, b: Packed) -> NDArray[np.bool_]:
-    if a.shape[1] % 8 == 0:
-        return np.asarray((a.view(np.uint64) != b.view(np.uint64)).any(axis=1))
-    return np.asarray((a != b).any(axis=1))
-
-
-def _entries(generations: ArrayLike, event: int, boards: Packed) -> Entries:
-    entries = np.zeros(len(boards), ENTRY)
-    entries["generation"] = generations
-    entries["event"] = event
-    entries["evidence_valid"] = event == STEP
-    entries["population"] = populations(boards)
-    return entries
+    return block_of(family, config, range(generation, generation + frames), event, arrays)

@@ -7,17 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import AnyFamily, Grid
+from ...kernels.packing import OCCUPANCY
 from .block import Block
 from .hdf5_writing import Deflated, deflate
-from .packing import join_frames
+from .nbit import join_frames
 from .schema import (
     ARRAY_DIGESTS,
     ENTRY,
-    OCCUPANCY,
     Config,
     Digests,
     Origin,
-    array_bits,
     frames_per_chunk,
     has_array_digests,
 )
@@ -28,7 +27,7 @@ _CELL_STEPS_PER_CHUNK = 1 << 30
 _NOISE_BITS_PER_CELL = 0.45
 
 
-class Plan(NamedTuple):
+class FilePlan(NamedTuple):
     """What is fixed for a whole file."""
 
     family: AnyFamily
@@ -44,7 +43,7 @@ class Plan(NamedTuple):
         return min(frames_per_chunk(self.grid), max(affordable, 1))
 
     @classmethod
-    def of(cls, store: Store) -> "Plan":
+    def of(cls, store: Store) -> "FilePlan":
         header = store.header
         return cls(store.family, store.grid, store.array_names, header.stride, header.origin)
 
@@ -64,13 +63,13 @@ class Chunk(NamedTuple):
     arrays: dict[str, Deflated]
 
 
-def encode(plan: Plan, pieces: Sequence[Piece]) -> Chunk:
+def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
     blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
     digests = np.concatenate([block.digests for block in blocks])
     return Chunk(_columns(plan, blocks), digests, _arrays(plan, blocks))
 
 
-def _columns(plan: Plan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
+def _columns(plan: FilePlan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
     entries = np.concatenate([block.entries for block in blocks])
     columns = {name: entries[name] for name in ENTRY.names or ()}
     if has_array_digests(plan.grid):
@@ -79,9 +78,9 @@ def _columns(plan: Plan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
     return columns
 
 
-def _arrays(plan: Plan, blocks: list[Block]) -> dict[str, Deflated]:
+def _arrays(plan: FilePlan, blocks: list[Block]) -> dict[str, Deflated]:
     """How well the boards deflate tells whether their evidence is noise."""
-    frames, bits = plan.chunk_frames, array_bits(plan.family)
+    frames, bits = plan.chunk_frames, plan.family.arrays
     ready = blocks[0].deflated if len(blocks[0]) == frames else {}
 
     def array(name: str, is_noise: bool) -> Deflated:

@@ -19,10 +19,11 @@ from isal import igzip_lib
 from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import LifeReplayError
+from ...kernels.packing import Packed, unpack
 from ..errors import UnreadableReplay
 from ..files.kinds import superblock_offset
 from ..files.pipes import is_pipe, seekable_copy
-from .packing import Packed, split_frames, unpack
+from .nbit import split_frames
 
 MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
 _MAX_ATTRIBUTE_BYTES = 1024

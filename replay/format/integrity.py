@@ -9,20 +9,11 @@ from numpy.typing import NDArray
 
 from ...kernels import Cell, Cells
 from ...kernels.evidence import LazyArrays
+from ...kernels.packing import OCCUPANCY, Packed, differing_frames, populations
 from ...kernels.world import MAX_GENERATION
 from ..errors import Problem
-from .block import Block, differing_frames
-from .packing import Packed, populations
-from .schema import (
-    EDIT,
-    EVENTS,
-    OCCUPANCY,
-    OPENING,
-    STEP,
-    Entries,
-    frame_digests,
-    has_array_digests,
-)
+from .block import Block
+from .schema import EDIT, EVENTS, OPENING, STEP, Entries, frame_digests, has_array_digests
 from .store import Store
 
 
@@ -51,13 +42,13 @@ def block_problems(store: Store, block: Block) -> list[Problem]:
 
 
 def structure_problems(store: Store, block: Block) -> list[Problem]:
-    """Those after which no Step can be taken and no two runs aligned."""
-    return [*_order_problems(store, block), *_matching_problems(block)]
+    """The problems after which no Step can be taken and no two runs aligned."""
+    return [*order_problems(store, block.start or 0, block.entries), *_matching_problems(block)]
 
 
 def content_problems(store: Store, block: Block) -> list[Problem]:
     problems = [p for name in block.arrays for p in _array_problems(store, block, name)]
-    return [*problems, *_digest_problems(store, block)]
+    return [*problems, *digest_problems(store, block)]
 
 
 def checked(store: Store, block: Block) -> Block:
@@ -69,7 +60,7 @@ def checked_on_use(store: Store, block: Block) -> Block:
     """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
     if not has_array_digests(store.grid):
         return checked(store, block)
-    store.refuse(earliest([*structure_problems(store, block), *_digest_problems(store, block)]))
+    store.refuse(earliest([*structure_problems(store, block), *digest_problems(store, block)]))
 
     def array(name: str) -> Packed:
         store.refuse(earliest(list(_array_problems(store, block, name))))
@@ -80,7 +71,7 @@ def checked_on_use(store: Store, block: Block) -> Block:
 
 
 def earliest(problems: list[Problem]) -> list[Problem]:
-    """Those at the first bad frame; later ones mostly follow from them."""
+    """The problems of the first bad frame; later ones mostly follow from them."""
     first = min((problem.frame or 0 for problem in problems), default=0)
     return [problem for problem in problems if (problem.frame or 0) == first]
 
@@ -102,10 +93,10 @@ def first_cell(cells: Cells | NDArray[np.bool_]) -> Cell:
     return x, y
 
 
-def entries_before(store: Store, block: Block) -> Entries:
-    """The entry before each of the block's; frame 0 is given its own."""
-    first = max((block.start or 0) - 1, 0)
-    return np.concatenate([store.entries(first, first + 1), block.entries[:-1]])
+def entries_before(store: Store, start: int, entries: Entries) -> Entries:
+    """The entry before each of these, the first of which is frame `start`. Frame 0 gets its own."""
+    first = max(start - 1, 0)
+    return np.concatenate([store.entries(first, first + 1), entries[:-1]])
 
 
 def _run_digest(store: Store) -> str:
@@ -115,9 +106,9 @@ def _run_digest(store: Store) -> str:
     return store.header.run_digest(digests)
 
 
-def _order_problems(store: Store, block: Block) -> Iterator[Problem]:
-    now, before = block.entries, entries_before(store, block)
-    (start, stop), stride = _frames_of(block), store.header.stride
+def order_problems(store: Store, start: int, now: Entries) -> Iterator[Problem]:
+    """The first of each way in which the entries from frame `start` on are out of place."""
+    before, stop, stride = entries_before(store, start, now), start + len(now), store.header.stride
     follower = store.entries(stop, stop + 1)["event"] if stop < store.frames else [EDIT]
     may_be_early = np.append(now["event"][1:], follower) == EDIT
     generation, previous, event = now["generation"], before["generation"], now["event"]
@@ -134,7 +125,8 @@ def _order_problems(store: Store, block: Block) -> Iterator[Problem]:
         (is_step & (now["config"] != before["config"]), "the config changes without an edit"),
     ):
         for at in first_true(wrong):
-            yield problem_at(block, at, message.format(previous=previous[at], due=due[at]))
+            words = message.format(previous=previous[at], due=due[at])
+            yield Problem(words, int(generation[at]), start + at)
 
 
 def _matching_problems(block: Block) -> Iterator[Problem]:
@@ -172,7 +164,7 @@ def _frames_of(block: Block) -> tuple[int, int]:
     return block.start or 0, (block.start or 0) + len(block)
 
 
-def _digest_problems(store: Store, block: Block) -> Iterator[Problem]:
+def digest_problems(store: Store, block: Block) -> Iterator[Problem]:
     frames = _frames_of(block)
     if has_array_digests(store.grid):
         suspects = "array digests, entries or config"

@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 from ...kernels import AnyFamily, Grid, InputError, Matching, Settings
 from ...kernels.grid import Topology
 from ...kernels.opening import Opening
-from .packing import Packed
+from ...kernels.packing import OCCUPANCY, Packed
 
 FORMAT = "lifereplay"
 FORMAT_VERSION = (1, 0)
 MAX_FRAMES = 100_000_000
 MAX_STRIDE = 1_000_000
 MAX_CONFIG_BYTES = 1 << 16
-OCCUPANCY = "occupancy"
 ARRAY_DIGESTS = "array_digests"
 
 Origin: TypeAlias = Literal["recorded", "imported"]
@@ -53,12 +52,8 @@ def frames_per_chunk(grid: Grid) -> int:
 
 
 def has_array_digests(grid: Grid) -> bool:
-    """They let a reader check one array without the others, which a small board does not repay."""
+    """Whether each array is hashed apart, to be checked alone. A small board does not repay it."""
     return grid.cells > _MAX_CELLS_HASHED_TOGETHER
-
-
-def array_bits(family: AnyFamily) -> dict[str, int]:
-    return {OCCUPANCY: 1, **family.evidence}
 
 
 def array_path(name: str) -> str:

@@ -14,10 +14,10 @@ from ...kernels import Grid, InputError, Matching, family_named
 from ...kernels.errors import cause_of
 from ...kernels.evidence import LazyArrays
 from ...kernels.grid import small_integers
+from ...kernels.packing import OCCUPANCY, Packed, pack
 from ..errors import DamagedReplay, ForeignFile, Problem, UnreadableReplay
 from .block import Block
 from .hdf5_reading import Container, Dataset
-from .packing import Packed, pack
 from .schema import (
     ARRAY_DIGESTS,
     CHECKSUMMED,
@@ -26,13 +26,11 @@ from .schema import (
     FORMAT_VERSION,
     MAX_CONFIG_BYTES,
     MAX_FRAMES,
-    OCCUPANCY,
     Config,
     Digests,
     Entries,
     Header,
     StoredConfig,
-    array_bits,
     array_path,
     frames_per_chunk,
     has_array_digests,
@@ -42,7 +40,7 @@ _ENTRIES_AT_ONCE = 1 << 14
 
 
 class Store:
-    """`Replay` is the reader that checks; verify and diff use this one to say what is wrong."""
+    """Decodes the datasets and checks nothing more. `Replay` is the reader of frames."""
 
     def __init__(self, path: str | Path, unfinished: bool = False) -> None:
         self.path = Path(path)
@@ -121,7 +119,7 @@ class Store:
         return self._block(frame, self.entries(frame, frame + 1))
 
     def packed(self, name: str, start: int, stop: int) -> Packed:
-        dataset, bits = self._arrays[name], array_bits(self.family)[name]
+        dataset, bits = self._arrays[name], self.family.arrays[name]
         if dataset.bits == bits and dataset.whole_rows:
             return dataset.packed(start, stop)
         try:
@@ -156,7 +154,7 @@ class Store:
         self._arrays |= {name: dataset for name, dataset in found.items() if dataset}
         self.array_names = tuple(self._arrays)
         is_recorded = self.header.origin == "recorded"
-        self.expected_arrays = tuple(array_bits(self.family)) if is_recorded else self.array_names
+        self.expected_arrays = tuple(self.family.arrays) if is_recorded else self.array_names
         """Only an imported replay may lack some."""
         self._columns = {
             name: container.dataset(f"frames/{name}", ENTRY[name], 1) for name in ENTRY.names or ()
@@ -215,7 +213,7 @@ class Store:
         stop = start + len(entries)
         whole_chunks = [
             name
-            for name, bits in array_bits(self.family).items()
+            for name, bits in self.family.arrays.items()
             if (dataset := self._arrays.get(name))
             and (dataset.bits, dataset.chunk_shape) == (bits, (len(entries), *self.grid.shape))
             and start % len(entries) == 0

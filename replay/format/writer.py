@@ -19,7 +19,7 @@ from ..files.output import Salvageable, cannot_write, quoted, refusal_to_grow
 from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
-from .chunks import Chunk, Piece, Plan, encode
+from .chunks import Chunk, FilePlan, Piece, encode
 from .hdf5_writing import Sink
 from .schema import (
     ARRAY_DIGESTS,
@@ -31,7 +31,6 @@ from .schema import (
     MAX_FRAMES,
     Config,
     Header,
-    array_bits,
     array_path,
     has_array_digests,
 )
@@ -43,7 +42,7 @@ _CHUNKS_PER_COMMIT = 8
 class Writer:
     """Takes frames in order. Other threads make, hash and deflate them."""
 
-    def __init__(self, file: h5py.File, plan: Plan) -> None:
+    def __init__(self, file: h5py.File, plan: FilePlan) -> None:
         self._file, self.plan = file, plan
         self._chunk_frames = plan.chunk_frames
         self.frames = self.committed = 0
@@ -111,7 +110,7 @@ class Writer:
         )
 
     def _create_datasets(self) -> None:
-        file, plan, bits = self._file, self.plan, array_bits(self.plan.family)
+        file, plan, bits = self._file, self.plan, self.plan.family.arrays
         for group in ("evidence", "frames", "configs"):
             file.create_group(group)
         chunk, rows = (
@@ -169,7 +168,7 @@ def require_room(frames: int) -> None:
 
 
 @contextmanager
-def writing(partial_path: Path, plan: Plan) -> Iterator[Writer]:
+def writing(partial_path: Path, plan: FilePlan) -> Iterator[Writer]:
     """Write the file that `staged_output` will publish."""
     writer = file = None
     try:

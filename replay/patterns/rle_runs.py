@@ -6,7 +6,6 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels.engine.memory import keep_freed_memory
 from ...kernels.errors import InputError
 from ...kernels.grid import MAX_SIDE, Cells
 from .pattern import check_extent, no_cells
@@ -35,7 +34,6 @@ def decode_runs(runs: bytes) -> Cells:
     if not runs:
         return no_cells()
     check_extent(1, runs.count(b"$") + 1, at_least=True)
-    keep_freed_memory()
     strips, width, y = {}, 0, 0
     for text in _whole_rows(runs):
         live = _live_runs(text)

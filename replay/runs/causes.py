@@ -70,7 +70,7 @@ def _ancestry(run: Replay, frame: Frame, cell: Cell, depth: int) -> Ancestry:
 
 def _frames_before(run: Replay, frame: Frame, since: int) -> Iterator[Frame]:
     """Backward from `frame` to the first frame of generation `since`, a chunk at a time."""
-    span = frames_per_chunk(run.store.grid)
+    span = frames_per_chunk(run.grid)
     for last in range(frame.generation, since - 1, -span):
         for earlier in reversed(list(run.frames(max(last - span + 1, since), last))):
             if (earlier.generation, earlier.index or 0) < (frame.generation, frame.index or 0):
@@ -81,7 +81,7 @@ def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
     step = world.last_step()
     assert step
     deciding, inputs = world.family.reach(step, cells)
-    for counter in filter(lambda counter: counter.departure, world.family.counters):
+    for counter in world.family.departures:
         found = counter.cells(step.evidence) & deciding
         pairs = world.matching if counter.cells_each == 2 else None
         if pairs:  # A pair with both ends in reach is one event.

@@ -1,40 +1,30 @@
-"""Rebuilds the generations that a strided replay does not store."""
+"""Simulates a replay's frames: those that a stride skipped, and those to be stored or checked."""
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...kernels.engine.layout import Rows
+from ...kernels import Stepper
+from ...kernels.packing import OCCUPANCY
 from ..errors import DamagedReplay, Problem
-from ..format.block import Block, stepped_block, stepper_for
-from ..format.integrity import checked_on_use, entries_before
-from ..format.packing import as_rows
-from ..format.schema import OCCUPANCY, frames_per_chunk
+from ..format.block import Block, block_of
+from ..format.integrity import checked_on_use
+from ..format.schema import STEP, Config, frames_per_chunk
 from ..format.store import Store
 
-
-def board_of(block: Block, offset: int) -> Rows:
-    return as_rows(block.arrays[OCCUPANCY][offset : offset + 1], block.grid)
+_CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 1024, 64
 
 
-def with_gaps_filled(
-    store: Store, stored: Iterable[Block], first: int, last: int
-) -> Iterator[Block]:
-    """Generations `first` to `last`, from checked blocks that reach at least that far."""
-    for block in stored:
-        previous = entries_before(store, block)["generation"]
-        after_gap = np.flatnonzero(block.generations - previous > 1).tolist()
-        for start, stop in pairwise(sorted({0, *after_gap, len(block)})):
-            if block.generations[start] - previous[start] > 1:
-                wanted = range(
-                    max(first, previous[start] + 1), min(last + 1, block.generations[start])
-                )
-                if wanted:
-                    yield from _rebuilt(store, block, start, wanted, last - first)
-            inside = np.searchsorted(block.generations[start:stop], [first, last + 1]) + start
-            if inside[0] < inside[1]:
-                yield block.part(*inside.tolist())
+def stepper_from(block: Block, offset: int) -> Stepper:
+    """A run that goes on from one frame."""
+    config, board = block.config, block.arrays[OCCUPANCY][offset]
+    generation = int(block.generations[offset])
+    return Stepper(block.family, config.settings, config.matching, board, generation)
+
+
+def simulated(stepper: Stepper, config: Config, generations: Sequence[int]) -> Block:
+    """Take `stepper` through `generations`, and give their frames."""
+    return block_of(stepper.family, config, generations, STEP, stepper.arrays(generations))
 
 
 def missed_arrival(store: Store, frame: int) -> DamagedReplay:
@@ -43,18 +33,24 @@ def missed_arrival(store: Store, frame: int) -> DamagedReplay:
     return store.damaged(Problem(message, arrival, frame, OCCUPANCY))
 
 
-def _rebuilt(store: Store, block: Block, end: int, wanted: range, job: int) -> Iterator[Block]:
-    """The `wanted` generations of the gap before frame `end` of `block`."""
-    frame = (block.start or 0) + end
-    before = block.part(end - 1, end) if end else checked_on_use(store, store.block(frame - 1))
-    origin, arrival = int(before.generations[0]), int(block.generations[end])
-    stepper = stepper_for(store.family, block.config).planned(max(arrival - origin, job))
-    board = stepper.advance(board_of(before, 0), origin, wanted.start - 1 - origin)
-    arrived = stepper.advance(board, wanted.start - 1, arrival - wanted.start + 1)
-    if not np.array_equal(arrived, board_of(block, end)):
-        raise missed_arrival(store, frame)
-    for start in wanted[:: frames_per_chunk(block.grid)]:
-        generations = np.arange(start, min(start + frames_per_chunk(block.grid), wanted.stop))
-        boards = stepper.boards(board, start - 1, len(generations))
-        previous, board = np.concatenate([board, boards[:-1]]), boards[-1:]
-        yield stepped_block(store.family, block.config, previous, generations)
+class Gap:
+    """The generations before a stored `frame` that are not stored, once they are seen to arrive."""
+
+    def __init__(self, store: Store, frame: int) -> None:
+        start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
+        self._family, self._config = store.family, end.config
+        stepper, arrival = stepper_from(start, 0), int(end.generations[0])
+        room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
+        spacing = max((arrival - stepper.generation) // room, _LEAST_SPACING)
+        self._kept = range(stepper.generation, arrival, spacing)
+        self._boards = [stepper.advance(generation).board for generation in self._kept]
+        if not np.array_equal(stepper.advance(arrival).board, end.arrays[OCCUPANCY][0]):
+            raise missed_arrival(store, frame)
+
+    def blocks(self, wanted: range) -> Iterator[Block]:
+        config, nearest = self._config, (wanted.start - 1 - self._kept.start) // self._kept.step
+        board, generation = self._boards[nearest], self._kept[nearest]
+        stepper = Stepper(self._family, config.settings, config.matching, board, generation)
+        size = frames_per_chunk(config.settings.grid)
+        for start in range(0, len(wanted), size):
+            yield simulated(stepper, config, wanted[start : start + size])

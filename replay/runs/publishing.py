@@ -10,8 +10,8 @@ from ...kernels.world import require_count
 from ..errors import Interrupted
 from ..files.control import held_signals
 from ..files.output import quoted, staged_output
-from ..format.chunks import Plan
-from ..format.schema import MAX_STRIDE, array_bits
+from ..format.chunks import FilePlan
+from ..format.schema import MAX_STRIDE
 from ..format.writer import writing
 from .frame import Frame
 from .reader import Replay
@@ -31,7 +31,7 @@ def recording(
 ) -> AbstractContextManager[Recorder]:
     """Record Steps and edits one by one. The replay appears when the block ends, or on Ctrl-C."""
     every = require_count(every, "every", minimum=1, maximum=MAX_STRIDE)
-    plan = Plan(world.family, world.grid, tuple(array_bits(world.family)), every, "recorded")
+    plan = FilePlan(world.family, world.grid, tuple(world.family.arrays), every, "recorded")
 
     def begin(stack: ExitStack, partial: Path) -> Recorder:
         return Recorder.opening(stack.enter_context(writing(partial, plan)), world)
@@ -45,7 +45,7 @@ def branching(
     """Like `recording`, for a new replay that begins as `source` does, up to `frame`."""
 
     def begin(stack: ExitStack, partial: Path) -> Recorder:
-        writer = stack.enter_context(writing(partial, Plan.of(source.store)))
+        writer = stack.enter_context(writing(partial, FilePlan.of(source.store)))
         return Recorder.continuing(writer, source, frame)
 
     return publishing(Path(path), begin, [source.path], force)

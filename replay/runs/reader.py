@@ -3,39 +3,59 @@
 import operator
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from ...kernels import Cells, InputError, World
+from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.grid import read_only
 from ...kernels.opening import Opening
+from ...kernels.packing import OCCUPANCY, unpack
 from ...kernels.world import EDITED, NO_STEP_YET, Start
+from ..errors import Problem
 from ..files.threads import ordered_map
 from ..format.block import Block
-from ..format.integrity import checked, checked_on_use, file_problems, structure_problems
-from ..format.schema import EVENTS, OCCUPANCY, Entries
+from ..format.integrity import (
+    checked_on_use,
+    content_problems,
+    earliest,
+    entries_before,
+    file_problems,
+    structure_problems,
+)
+from ..format.schema import EVENTS, Entries
 from ..format.store import Store
 from .frame import Frame, notebook_picture
-from .gaps import with_gaps_filled
+from .gaps import Gap
 
-_NOT_IMPORTED = "it was not imported, and this board does not follow from the one before"
+Checking: TypeAlias = Literal["all", "used", "order"]
+"""What a frame must pass before it is handed out.
+
+`all` is its digest. `used` is the same, but a large board's evidence is read and checked on first
+use, and so needs the file open. `order` is only its place in the run; other damage is noted.
+"""
 
 
 class Replay:
     """A sequence of stored frames. `at` and `frames` go by generation, and rebuild gaps."""
 
-    def __init__(self, store: Store, lazy: bool = False) -> None:
-        """If `lazy`, a frame may read its evidence on first use, and so needs the file open."""
-        self.store = store
-        self._checked = partial(checked_on_use if lazy else checked, store)
-        self.path = store.path
-        self.family = store.family
-        self.stride = store.header.stride
-        self.origin = store.header.origin
-        self.digest = store.digest
+    def __init__(self, store: Store, check: Checking = "all") -> None:
+        self.store, self.check = store, check
+        self.path, self.family, self.grid = store.path, store.family, store.grid
+        self.stride, self.origin = store.header.stride, store.header.origin
+        self.digest, self.arrays = store.digest, store.array_names
+        self.damage: list[Problem] = []
+        """What a reader that checks only the `order` has found in the first bad frame it met."""
+        self._gap = lru_cache(maxsize=2)(partial(Gap, store))
+
+    def checking(self, check: Checking) -> "Replay":
+        """The same open file, read with other checks."""
+        return self if check == self.check else Replay(self.store, check)
 
     def __enter__(self) -> "Replay":
         return self
@@ -47,7 +67,7 @@ class Replay:
         self.store.close()
 
     def __repr__(self) -> str:
-        return f"<Replay {self.path}: {self.family.name} {self.store.grid}, {len(self)} frames>"
+        return f"<Replay {self.path}: {self.family.name} {self.grid}, {len(self)} frames>"
 
     def _repr_png_(self) -> bytes:
         return notebook_picture(self)
@@ -58,7 +78,7 @@ class Replay:
     def __getitem__(self, index: int) -> Frame:
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"{self.path} has frames 0 to {len(self) - 1}, not {index}")
-        return self.frame_of(self._checked(self.store.block(int(index) % len(self))), 0)
+        return self.frame_of(self._single(int(index) % len(self), self.check), 0)
 
     def __iter__(self) -> Iterator[Frame]:
         for block in self.stored_blocks(0, len(self)):
@@ -73,7 +93,7 @@ class Replay:
         return int(self._board_block(len(self) - 1).generations[0])
 
     def entries(self) -> Entries:
-        """`/frames` as one structured array: generation, event, population and so on."""
+        """`/frames` as one structured array, unchecked: generation, event, population and so on."""
         return self.store.entries(0, len(self))
 
     def at(self, generation: int) -> Frame:
@@ -86,6 +106,22 @@ class Replay:
                 self.store.refuse(structure_problems(self.store, following))
             return self[index]
         return next(self.frames(first, last))
+
+    def indices(self, generation: int) -> range:
+        """Those of the stored frames of `generation`: its Step or opening, then its edits."""
+        return range(self.store.frames_before(generation), self.store.frames_through(generation))
+
+    def array(self, name: str, first: int | None = None, last: int | None = None) -> Cells:
+        """`occupancy` or an evidence array, `[generation, y, x]`, from `first` to `last`."""
+        if name not in self.arrays:
+            raise unknown("array", name, self.arrays)
+        first, last = self.span(first, last)
+        values = np.empty((last - first + 1, *self.grid.shape), np.uint8)
+        for block in (self.checking("used") if self.check == "all" else self).blocks(first, last):
+            cells = unpack(block.arrays[name], self.family.arrays[name], self.grid.shape)
+            is_last = np.append(np.diff(block.generations) > 0, True)
+            values[block.generations[is_last] - first] = cells if is_last.all() else cells[is_last]
+        return values
 
     def select(self, at: int | None = None, frame: int | None = None) -> Frame:
         """The frame that `--at` or `--frame` names; with neither, the last."""
@@ -125,11 +161,32 @@ class Replay:
     def blocks(self, first: int | None = None, last: int | None = None) -> Iterator[Block]:
         """What `frames` gives, still packed, for work on many frames at once."""
         first, last = self.span(first, last)
-        stored = self.stored_blocks(*self.store.frames_covering(first, last))
-        return with_gaps_filled(self.store, stored, first, last)
+        return self.with_gaps(
+            self.stored_blocks(*self.store.frames_covering(first, last)), first, last
+        )
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
-        return ordered_map(self._checked, self.store.blocks(start, stop))
+        """Frames `start` to `stop`, packed and checked."""
+        inspect = partial(self._inspected, self.check)
+        for block, fatal, others in ordered_map(inspect, self.store.blocks(start, stop)):
+            self.damage = self.damage or others
+            if fatal and (sound := (fatal[0].frame or 0) - (block.start or 0)):
+                yield block.part(0, sound)
+            self.store.refuse(fatal)
+            yield block
+
+    def with_gaps(self, stored: Iterator[Block], first: int, last: int) -> Iterator[Block]:
+        """Generations `first` to `last`, from stored blocks that reach at least that far."""
+        for block in stored:
+            now, frame = block.generations, block.start or 0
+            before = entries_before(self.store, frame, block.entries)["generation"]
+            after_gap = np.flatnonzero(now - before > 1).tolist()
+            for start, stop in pairwise(sorted({0, *after_gap, len(block)})):
+                if wanted := range(max(first, before[start] + 1), min(last + 1, now[start])):
+                    yield from self._gap(frame + start).blocks(wanted)
+                low, high = (np.searchsorted(now[start:stop], [first, last + 1]) + start).tolist()
+                if low < high:
+                    yield block.part(low, high)
 
     def frame_of(self, block: Block, offset: int) -> Frame:
         index = None if block.start is None else block.start + offset
@@ -144,7 +201,9 @@ class Replay:
             rebuilt = self._bare_world(self._board_block(index - 1), 0)
             rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
             if rebuilt.evidence is None or not np.array_equal(rebuilt.board, world.board):
-                return Frame(index, event, replace(world, no_evidence=_NOT_IMPORTED), evidence)
+                lack = f"only {', '.join(names)} was" if names else "it was not"
+                reason = f"{lack} imported, and this board does not follow from the one before"
+                return Frame(index, event, replace(world, no_evidence=reason), evidence)
             evidence = _merged(evidence, rebuilt.evidence)
         return Frame(index, event, replace(world, evidence=evidence, no_evidence=None), evidence)
 
@@ -155,7 +214,23 @@ class Replay:
 
     def _board_block(self, index: int) -> Block:
         """One frame, whose evidence may be left unread until it is used."""
-        return checked_on_use(self.store, self.store.block(index))
+        return self._single(index, "order" if self.check == "order" else "used")
+
+    def _single(self, index: int, check: Checking) -> Block:
+        block, fatal, others = self._inspected(check, self.store.block(index))
+        self.damage = self.damage or others
+        self.store.refuse(fatal)
+        return block
+
+    def _inspected(
+        self, check: Checking, block: Block
+    ) -> tuple[Block, list[Problem], list[Problem]]:
+        """The block, the problems that end the reading, and those that are only noted."""
+        if check == "used":
+            return checked_on_use(self.store, block), [], []
+        order, content = structure_problems(self.store, block), content_problems(self.store, block)
+        fatal, noted = (order, content) if check == "order" else (order + content, [])
+        return block, earliest(fatal), earliest(noted)
 
     @cached_property
     def _opening(self) -> Block:
@@ -169,15 +244,15 @@ class Replay:
         return Start(Opening(settings.opening, settings.seed, settings.density, cells), board)
 
 
-def open_replay(path: str | Path) -> Replay:
+def open_replay(path: str | Path, check: Checking = "all") -> Replay:
     """Open a replay for reading. Close it, or use it in a `with` statement."""
     store = Store(path)
     try:
-        store.refuse(file_problems(store))
+        store.refuse(file_problems(store) if check != "order" or not store.frames else [])
     except BaseException:
         store.close()
         raise
-    return Replay(store)
+    return Replay(store, check)
 
 
 open = open_replay  # Users write `replay.open`.

@@ -1,22 +1,20 @@
 """Follows a world through Steps and edits, and stores the frames that its stride asks for."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ...kernels import InputError, Stepper, World
-from ...kernels.engine.layout import Rows, unpack_rows
+from ...kernels import InputError, World
+from ...kernels.packing import OCCUPANCY
 from ...kernels.world import MAX_GENERATION, require_count
 from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
-from ..format.block import block_of_steps, given_block, stepped_block
-from ..format.schema import EDIT, OCCUPANCY, OPENING
+from ..format.block import block_of, given_block
+from ..format.schema import EDIT, OPENING, STEP
 from ..format.writer import Writer, require_room
 from .frame import Frame
-from .gaps import missed_arrival
+from .gaps import Gap
 from .reader import Replay
-from .stretches import Stretches
 
 
 class Recorder:
@@ -26,17 +24,15 @@ class Recorder:
     goal: int
     """The generation that the last call to `step` was asked to reach."""
     _world: World
-    _previous: Rows
-    """The board one Step back, from which the current frame's evidence is made."""
 
     def __init__(self, writer: Writer, world: World) -> None:
-        self._writer, self._stretches = writer, Stretches()
+        self._writer = writer
         self._adopt(world)
 
     @classmethod
     def opening(cls, writer: Writer, world: World) -> "Recorder":
         recorder = cls(writer, world)
-        recorder._store_board(OPENING)
+        recorder._store_world(OPENING)
         return recorder
 
     @classmethod
@@ -44,17 +40,16 @@ class Recorder:
         """Copy `source` as far as `frame`. Its chunks are checked and reused as they are."""
         index = frame.index
         if index is None:
-            index = source.store.frames_before(frame.generation) - 1
+            index = source.indices(frame.generation).start - 1
         elif frame.event == "step" and frame.generation % source.stride:
+            Gap(source.store, index)  # Raises unless the Steps before it arrive there.
             index -= 1  # It was stored only for being the last.
         with held_signals() as signals:
             for block in source.stored_blocks(0, index + 1):
                 _stop_for(signals)
                 writer.copy(block)
-        recorder = cls(writer, source[index].world)
-        recorder.step(frame.generation - recorder.generation)
-        if not np.array_equal(recorder._board, frame.world.rows):
-            raise missed_arrival(source.store, index + 1)
+        recorder = cls(writer, frame.world)
+        recorder._stored = source.store.generation(index)
         return recorder
 
     @property
@@ -65,21 +60,17 @@ class Recorder:
     def world(self) -> World:
         """The state that the run has reached."""
         if self._world.generation != self.generation:
-            board = unpack_rows([self._previous], self._world.grid.width)[0]
-            self._world = replace(self._world, generation=self.generation - 1, board=board).step()
+            self._world = self._world.reached_by(self._stepper)
         return self._world
 
     def step(self, steps: int = 1, progress: Progress = no_progress) -> None:
         """Take `steps` Steps. Ctrl-C or SIGTERM stops between two of them, with `Interrupted`."""
         steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
         require_room(self._writer.frames + steps // self._writer.plan.stride)
-        is_dense, self.goal = self._writer.plan.stride == 1, self.generation + steps
-        # Storing each Step costs more than taking it, so loading numba would mainly add memory.
-        stepper = self._world.stepper().planned(0 if is_dense else steps)
-        take = self._step_densely if is_dense else self._step_sparsely
+        self.goal = self.generation + steps
         with held_signals() as signals:
             while self.generation < self.goal and not signals:
-                take(stepper, min(self.goal - self.generation, stepper.steps_per_call))
+                self._go_on()
                 progress(steps - (self.goal - self.generation), steps)
         _stop_for(signals)
 
@@ -92,54 +83,40 @@ class Recorder:
         with held_signals() as signals:
             self.store_last()
             self._adopt(world)
-            self._store_board(EDIT)
+            self._store_world(EDIT)
         _stop_for(signals)
 
     def store_last(self) -> None:
         """Store the current generation if the stride passed over it."""
         if self._stored != self.generation:
-            self._store_steps(self._previous, [self.generation])
+            self._store_world(STEP)
 
     def _adopt(self, world: World) -> None:
         self._world, self._config = world, self._writer.configure(world.settings, world.matching)
-        self._board = self._previous = world.rows
+        self._stepper = world.stepper()
         self.generation = self.goal = self._stored = world.generation
 
-    def _store_board(self, event: int) -> None:
-        family, values = self._world.family, {OCCUPANCY: self._world.board[np.newaxis]}
-        self._writer.add(
-            1, partial(given_block, family, self._config, self.generation, event, values)
-        )
+    def _store_world(self, event: int) -> None:
+        world = self.world
+        arrays = {OCCUPANCY: world.board, **(world.evidence or {} if event == STEP else {})}
+        values = {name: array[np.newaxis] for name, array in arrays.items()}
+        make = partial(given_block, world.family, self._config, self.generation, event, values)
+        self._writer.add(1, make)
+        self._stored = self.generation
 
-    def _store_steps(self, previous: Rows, generations: list[int]) -> None:
-        make = partial(
-            stepped_block, self._world.family, self._config, previous, np.array(generations)
-        )
-        self._writer.add(len(previous), make)
-        self._stored = generations[-1]
-
-    def _step_densely(self, stepper: Stepper, most: int) -> None:
-        steps, family = min(most, self._writer.room), self._world.family
-        stretch = self._stretches.after(stepper, self._board, self.generation, steps)
-        generations = self.generation + 1 + np.arange(steps)
-        make = partial(block_of_steps, family, self._config, stretch.arrays, generations)
-        self._writer.add(steps, make)
-        self._previous, self._board = stretch.previous, stretch.board
-        self.generation = self._stored = self.generation + steps
-
-    def _step_sparsely(self, stepper: Stepper, most: int) -> None:
-        stride, end = self._writer.plan.stride, self.generation + most
-        due: dict[int, Rows] = {}
-        while self.generation < end and len(due) < self._writer.room:
-            target = min(end, (self.generation // stride + 1) * stride)
-            self._previous = stepper.advance(
-                self._board, self.generation, target - 1 - self.generation
-            )
-            self._board, self.generation = stepper.advance(self._previous, target - 1, 1), target
-            if target % stride == 0:
-                due[target] = self._previous
-        if due:
-            self._store_steps(np.concatenate(list(due.values())), list(due))
+    def _go_on(self) -> None:
+        """Work toward the goal for a fraction of a second."""
+        stepper, stride = self._stepper, self._writer.plan.stride
+        due = (self.generation // stride + 1) * stride
+        if (unstored := min(due - 1, self.goal)) > self.generation:
+            stepper.advance_briefly(unstored)
+        else:
+            generations = range(due, self.goal + 1, stride)[: self._writer.room]
+            arrays = stepper.arrays(generations)
+            make = partial(block_of, stepper.family, self._config, generations, STEP, arrays)
+            self._writer.add(len(generations), make)
+            self._stored = generations[-1]
+        self.generation = stepper.generation
 
 
 def _identity(world: World) -> tuple[object, ...]:

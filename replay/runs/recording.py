@@ -12,7 +12,7 @@ from ...kernels.world import require_count
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
 from ..files.pipes import is_pipe
-from ..format.chunks import Plan
+from ..format.chunks import FilePlan
 from ..format.writer import writing
 from ..scenarios.loading import Scenario, load_scenario
 from ..scenarios.open_plane import first_at_edge
@@ -102,7 +102,7 @@ def step(
         edited = _edited(start.world, rules, topology, paint)
         if output is None and source.store.has_additions():
             notes = _keep_original(target, start.generation)
-        writer = stack.enter_context(writing(partial, Plan.of(source.store)))
+        writer = stack.enter_context(writing(partial, FilePlan.of(source.store)))
         return Recorder.continuing(writer, source, start)
 
     inputs = [] if output is None else [path]

@@ -10,7 +10,7 @@ from ...kernels.errors import cause_of
 from ..errors import OutputError, UnreadableReplay
 from ..files.control import Progress, no_progress
 from ..files.output import PARTIAL, cannot_write, locked, staged_output
-from ..format.chunks import Plan
+from ..format.chunks import FilePlan
 from ..format.integrity import block_problems, earliest
 from ..format.store import Store
 from ..format.writer import writing
@@ -62,7 +62,7 @@ def recover(
                 is_replay=True,
                 suffix=".rescue" if own else PARTIAL,
             ) as staged,
-            writing(staged, Plan.of(store)) as writer,
+            writing(staged, FilePlan.of(store)) as writer,
         ):
             for block in store.blocks(0, sound):
                 writer.copy(block)

@@ -1,4 +1,4 @@
-"""A recorded run's counts, frame by frame, for a chart."""
+"""A recorded run's regime, and its counts Step by Step."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,15 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import Counter
-from ...kernels.measure.counts import changed_cells
-from ...kernels.measure.regime import Regime
+from ...kernels import InputError
+from ...kernels.engine.stepper import CHANGED, FINGERPRINT, FIRST_COUNTER, POPULATION
+from ...kernels.measure.counts import MAX_STEPS, Tally, tally
+from ...kernels.measure.regime import Regime, classify
+from ...kernels.packing import OCCUPANCY, differing_frames, populations
+from ..errors import Problem
 from ..files.control import Progress, no_progress
-from ..format.block import Block
-from ..format.packing import unpack
-from ..format.schema import EDIT, OCCUPANCY, STEP
+from ..format.integrity import first_true
+from ..format.schema import frames_per_chunk
+from .gaps import missed_arrival
 from .reader import Replay
-from .regimes import as_words, regime, require_measurable
+from .timeline import fresh_frames
 
 
 class TimeSeries(NamedTuple):
@@ -31,36 +34,93 @@ class TimeSeries(NamedTuple):
     regime: Regime
 
 
+def regime(run: Replay, progress: Progress = no_progress) -> Regime:
+    """Classify the Steps since the last edit."""
+    start, generation = max(fresh_frames(run))
+    _require_measurable(run, run.last_generation - generation)
+    return classify(_tally_of(run.checking("used"), start, len(run), progress))
+
+
 def time_series(run: Replay, progress: Progress = no_progress) -> TimeSeries:
-    require_measurable(run, max(run.last_generation - run.first_generation, len(run) - 1))
-    counters = [c for c in run.family.counters if c.departure and c.array in run.store.array_names]
-    columns = zip(*_counted_blocks(run, counters, progress), strict=True)
-    entries, changed, *events = map(np.concatenate, columns)
-    stepped = np.where(entries["event"] == STEP, 1.0, np.nan)
+    """Count the whole run, for a chart."""
+    _require_measurable(run, max(run.last_generation - run.first_generation, len(run) - 1))
+    starts, family, run = (
+        [start for start, _ in fresh_frames(run)],
+        run.family,
+        run.checking("used"),
+    )
+    parts = []
+    for start, stop in zip(starts, [*starts[1:], len(run)], strict=True):
+        counted = _tally_of(run, start, stop, progress)
+        steps = np.arange(counted.steps + 1)
+        parts.append((counted.world.generation + steps, counted.rows(steps), steps > 0))
+    generations, counts, is_step = map(np.concatenate, zip(*parts, strict=True))
+    stepped = np.where(is_step[:, np.newaxis], counts, np.nan)
+    cells = dict(zip(family.events.values(), stepped[:, FIRST_COUNTER:].T, strict=True))
     return TimeSeries(
-        generation=entries["generation"],
-        population=entries["population"].astype(np.int64),
-        activity=changed * stepped / run.store.grid.cells,
-        events={c.name: counts * stepped for c, counts in zip(counters, events, strict=True)},
-        edits=entries["generation"][entries["event"] == EDIT],
-        regime=regime(run),
+        generation=generations,
+        population=counts[:, POPULATION].astype(np.int64),
+        activity=stepped[:, CHANGED] / run.grid.cells,
+        events={
+            counter.name: np.sum([cells[kind] for kind in family.kinds_of(counter)], axis=0)
+            // counter.cells_each
+            for counter in family.departures
+            if counter.array in run.arrays
+        },
+        edits=generations[~is_step][1:],
+        regime=classify(counted),
     )
 
 
-def _counted_blocks(
-    run: Replay, counters: list[Counter], progress: Progress
-) -> Iterator[tuple[np.ndarray, ...]]:
-    first, last = run.span()
-    before = None
-    for block in run.blocks():
-        boards = as_words(block.arrays[OCCUPANCY])
-        changed = changed_cells(boards[0] if before is None else before, boards)
-        yield block.entries, changed, *(_events(block, counter) for counter in counters)
-        before = boards[-1]
-        progress(int(block.generations[-1]) - first, last - first)
+def _require_measurable(run: Replay, steps: int) -> None:
+    if steps > MAX_STEPS:
+        raise InputError(
+            f"{run.path} spans {steps:,} Steps and at most {MAX_STEPS:,} can be measured; "
+            "branch off a shorter run with lifereplay step -o NEW.h5 --at G"
+        )
 
 
-def _events(block: Block, counter: Counter) -> np.ndarray:
-    bits = block.family.evidence[counter.array]
-    values = unpack(block.arrays[counter.array], bits, block.grid.shape)
-    return np.array([counter.count({counter.array: frame}) for frame in values])
+def _tally_of(run: Replay, start: int, stop: int, progress: Progress) -> Tally:
+    """Of frames `start` to `stop`, which are an opening or edit and the Steps after it."""
+    world, steps = run[start].world, run[stop - 1].generation - run.store.generation(start)
+    if run.origin == "imported" and steps == stop - 1 - start:  # It need not follow its rules.
+        counts = np.concatenate(list(_stored_counts(run, start, stop, progress)))
+        return Tally.of(world, steps, counts, lambda step: run[start + step].world.packed)
+    counted = tally(world, steps, progress)
+    _require_agreement(run, start, stop, counted)
+    return counted
+
+
+def _stored_counts(run: Replay, start: int, stop: int, progress: Progress) -> Iterator[np.ndarray]:
+    """Rows like those of `Stepper.counts`, from checked frames."""
+    before, events = None, run.family.events.values()
+    for block in run.stored_blocks(start, stop):
+        boards = block.arrays[OCCUPANCY]
+        earlier = np.concatenate([boards[:1] if before is None else before, boards[:-1]])
+        rows = np.zeros((len(block), FIRST_COUNTER + len(events)), np.int64)
+        rows[:, FINGERPRINT] = [hash(board.tobytes()) for board in boards]
+        rows[:, POPULATION], rows[:, CHANGED] = populations(boards), populations(boards ^ earlier)
+        for column, kind in enumerate(events, FIRST_COUNTER):
+            for at in range(len(block)) if kind.array in block.arrays else ():
+                evidence = {kind.array: block.cells(kind.array, at)}
+                rows[at, column] = kind.count(evidence) * kind.cells_each
+        yield rows.view(np.uint64)
+        before = boards[-1:]
+        progress((block.start or 0) + len(block) - start, stop - start)
+
+
+def _require_agreement(run: Replay, start: int, stop: int, counted: Tally) -> None:
+    """Hold the stored populations, and the boards as far as they were simulated, to `counted`."""
+    store, entries = run.store, run.store.entries(start, stop)
+    generations, stepper = entries["generation"], counted.world.stepper()
+    simulated = generations[generations <= stepper.generation + counted.steps_read].tolist()
+    for at in range(1, len(simulated), size := frames_per_chunk(run.grid)):
+        boards = stepper.arrays(simulated[at : at + size], evidence=False)[OCCUPANCY]
+        stored = store.packed(OCCUPANCY, start + at, start + at + len(boards))
+        for wrong in first_true(differing_frames(boards, stored)):
+            raise missed_arrival(store, start + at + wrong)
+    expected = counted.populations(generations - counted.world.generation)
+    for at in first_true(expected != entries["population"]):
+        stored = entries["population"][at]
+        message = f"the run has {expected[at]} live cells but population says {stored}"
+        raise store.damaged(Problem(message, int(generations[at]), start + at, OCCUPANCY))

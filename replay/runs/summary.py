@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from ...kernels.measure.regime import Regime
 from ..files.control import Progress, no_progress
-from ..format.schema import EDIT
 from .reader import open_replay
-from .regimes import is_quick_to_classify
-from .regimes import regime as classified
+from .series import regime as classified
+from .timeline import fresh_frames
+
+# A second's work, or a few where boards must be read. A small board's Step costs like 128x128.
+_QUICK_CELL_STEPS, _LEAST_CELLS = 1 << 33, 1 << 14
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -46,7 +47,9 @@ def info(path: str | Path, regime: bool | None = None, progress: Progress = no_p
     """`regime` says whether to classify the run; by default it is, unless that would be slow."""
     with open_replay(path) as run:
         store, first, last = run.store, run[0], run[-1]
-        classify = is_quick_to_classify(run) if regime is None else regime
+        fresh = [generation for _, generation in fresh_frames(run)]
+        work = (last.generation - fresh[-1]) * max(run.grid.cells, _LEAST_CELLS)
+        classify = work <= _QUICK_CELL_STEPS if regime is None else regime
         return Summary(
             path=str(run.path),
             family=run.family.name,
@@ -59,7 +62,7 @@ def info(path: str | Path, regime: bool | None = None, progress: Progress = no_p
             first_generation=first.generation,
             last_generation=last.generation,
             frames=len(run),
-            edits=sum(int(np.count_nonzero(e["event"] == EDIT)) for _, e in store.all_entries()),
+            edits=len(fresh) - 1,
             stride=run.stride,
             opening_population=first.population,
             population=last.population,

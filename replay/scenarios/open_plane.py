@@ -81,7 +81,7 @@ class _Colony:
 
     def follow(self, steps: int, progress: Progress) -> Iterator[None]:
         """Stop at each generation that could be the first at the edge, until none can be."""
-        end, cycle = self.generation + steps, self.world.stepper().cycle
+        end, cycle = self.generation + steps, self.world.clock
         stops, seen, seen_at = 0, self._box, self.generation
         while steps and self._box.cells.size:
             yield

@@ -2,15 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, World, family_named
-from ...kernels.measure.counts import FIRST_EVENT, tally
-from ...kernels.measure.course import Simulation
+from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, World
+from ...kernels.measure.counts import tally
 from ...kernels.measure.regime import RegimeName, classify
 from .workers import stop_if_abandoned
 
@@ -55,7 +54,7 @@ class Trial:
 
     def world(self, seed: int) -> World:
         return World.create(
-            _itemized(family_named(self.family)),
+            self.family,
             size=(self.grid.width, self.grid.height),
             topology=self.grid.topology,
             rules=self.rules.changes(),
@@ -76,16 +75,8 @@ def total_names(family: AnyFamily) -> list[str]:
 
 def _measure(trial: Trial, seed: int) -> Measured:
     world = trial.world(seed)
-    course = Simulation(
-        world.stepper().planned(trial.steps * 100), world.rows, world.generation, trial.steps
-    )
-    counted = tally(course, stop_if_abandoned)
-    regime = classify(course, counted)
-    events = {
-        counter: counted.total(row, trial.steps) // counter.cells_each
-        for row, counter in enumerate(world.family.counters, FIRST_EVENT)
-    }
-    totals = _totals(family_named(trial.family)).values()
+    counted = tally(world, trial.steps, stop_if_abandoned)
+    regime, events, totals = classify(counted), counted.events(), _totals(world.family).values()
     return Measured(
         regime.name,
         regime.settled_at,
@@ -93,7 +84,7 @@ def _measure(trial: Trial, seed: int) -> Measured:
         regime.abrupt_changes,
         regime.activity,
         population=int(counted.populations(np.array(trial.steps))),
-        totals=tuple(sum(events[kind] for kind in kinds) for kinds in totals),
+        totals=tuple(sum(events[kind.singular] for kind in kinds) for kinds in totals),
     )
 
 
@@ -101,23 +92,7 @@ def _measure(trial: Trial, seed: int) -> Measured:
 def _totals(family: AnyFamily) -> dict[str, tuple[Counter, ...]]:
     """The counters that add up to each total."""
     totals = {}
-    for counter in (each for each in family.counters if each.departure):
-        totals[counter.name] = kinds = _kinds(family, counter)
+    for counter in family.departures:
+        totals[counter.name] = kinds = tuple(family.kinds_of(counter))
         totals |= {kind.name: (kind,) for kind in kinds}
     return totals
-
-
-def _kinds(family: AnyFamily, counter: Counter) -> tuple[Counter, ...]:
-    if counter.array != "outcome" or len(counter.values) == 1:
-        return (counter,)
-    return tuple(
-        counter._replace(name=f"{family.outcome_label(value)}_{counter.name}", values=(value,))
-        for value in counter.values
-    )
-
-
-@cache
-def _itemized(family: AnyFamily) -> AnyFamily:
-    """The same automaton, with a counter for each kind of departure and no others."""
-    kinds = dict.fromkeys(kind for kinds in _totals(family).values() for kind in kinds)
-    return replace(family, counters=tuple(kinds))

@@ -16,10 +16,9 @@ from lifereplay.kernels.opening import seeded_matching, soup
 
 def assert_follows_reference(world):
     board, evidence = reference.step(world)
-    for runner in ("numpy", "compiled"):
-        stepped = world.step(1, runner)
-        assert stepped.board.tolist() == board
-        assert {name: array.tolist() for name, array in stepped.evidence.items()} == evidence
+    stepped = world.step()
+    assert stepped.board.tolist() == board
+    assert {name: array.tolist() for name, array in stepped.evidence.items()} == evidence
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -42,12 +41,11 @@ def test_rules_that_ignore_the_count(family, rule):
 
 
 @given(worlds(widths=WORD_EDGES), st.integers(2, 12))
-def test_many_steps_equal_single_steps_on_both_runners(world, steps):
+def test_many_steps_equal_single_steps(world, steps):
     single = world
     for _ in range(steps):
-        single = single.step(1, "numpy")
-    for runner in ("numpy", "compiled"):
-        assert np.array_equal(world.step(steps, runner).board, single.board)
+        single = single.step()
+    assert np.array_equal(world.step(steps).board, single.board)
 
 
 @given(worlds(["mutual-aid"], widths=[9, 12]), st.data())

@@ -7,8 +7,6 @@ import pytest
 
 from lifereplay.kernels import World
 
-both_runners = pytest.mark.parametrize("runner", ["numpy", "compiled"])
-
 
 def vectors(name):
     lines = (Path(__file__).parents[1] / "vectors" / name).read_text().splitlines()
@@ -19,23 +17,21 @@ def digits(rows):
     return [[int(digit) for digit in row] for row in rows]
 
 
-@both_runners
 @pytest.mark.parametrize("vector", vectors("steps.jsonl"), ids=lambda vector: vector["name"])
-def test_single_step(vector, runner):
+def test_single_step(vector):
     given = {key: vector[key] for key in ("topology", "rules", "generation", "matching")}
-    world = World.create(vector["family"], cells=digits(vector["board"]), **given).step(1, runner)
+    world = World.create(vector["family"], cells=digits(vector["board"]), **given).step(1)
     assert world.board.tolist() == digits(vector["occupancy"])
     assert {name: array.tolist() for name, array in world.evidence.items()} == {
         name: digits(rows) for name, rows in vector["evidence"].items()
     }
 
 
-@both_runners
 @pytest.mark.parametrize("vector", vectors("runs.jsonl"), ids=lambda vector: vector["family"])
-def test_seeded_run(vector, runner):
+def test_seeded_run(vector):
     given = {key: vector[key] for key in ("size", "topology", "seed", "density", "rules")}
     opening = World.create(vector["family"], **given)
-    last = opening.step(vector["steps"], runner)
+    last = opening.step(vector["steps"])
     assert opening.population == vector["opening_population"]
     assert (opening.matching and opening.matching.partners[:4].tolist()) == vector["first_partners"]
     assert last.population == vector["population"]

@@ -50,7 +50,7 @@ def test_period_and_move(name):
 def test_later_population(name):
     generation, population = GROWING[name]
     world = load_scenario("life", pattern=name, size=640).world
-    assert world.step(generation, "numpy").population == population
+    assert world.step(generation).population == population
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import plain_format
 import pytest
 
 from lifereplay import kernels, replay
-from lifereplay.kernels.evidence import census
+from lifereplay.kernels.evidence import value_counts
 
 DRAWN = {"occupancy", "outcome"}
 ARRAYS = ["occupancy", *kernels.FAMILIES["mutual-aid"].evidence]
@@ -115,4 +115,4 @@ def test_a_frame_outlives_its_file(tmp_path):
 @pytest.mark.parametrize("limit", [1, 2, 6, 16])
 def test_a_census_counts_every_value(limit):
     values = np.random.default_rng(limit).integers(limit, size=(1100, 1001), dtype=np.uint8)
-    assert census(values) == np.bincount(values.ravel(), minlength=16).tolist()
+    assert value_counts(values) == np.bincount(values.ravel(), minlength=16).tolist()

@@ -10,7 +10,6 @@ import pytest
 
 from lifereplay import cli, replay
 from lifereplay.replay import DamagedReplay, InputError
-from lifereplay.replay.runs import regimes
 
 
 @pytest.fixture
@@ -65,21 +64,20 @@ def test_a_gap_that_does_not_arrive_is_named(path):
         replay.info(path)
 
 
-def test_a_very_long_run_is_classified_only_on_request(path, capsys, monkeypatch):
-    replay.record("life", path, pattern="glider", size=8, steps=40, every=10)
-    monkeypatch.setattr(regimes, "_QUICK_CELL_STEPS", 1000)
+def test_a_very_long_run_is_classified_only_on_request(path, capsys):
+    replay.record("life", path, pattern="glider", size=8, steps=10**6, every=10**6)
     assert cli.run(["info", str(path)]) == 0
     assert "not measured; pass --regime" in capsys.readouterr().out
     assert cli.run(["info", str(path), "--regime", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["regime"]["period"] == 32
-    monkeypatch.setattr(regimes, "MAX_STEPS", 39)
-    with pytest.raises(InputError, match="at most 39"):
+    replay.step(path, 9 * 10**6 + 1)
+    with pytest.raises(InputError, match="at most 10,000,000"):
         replay.info(path, regime=True)
 
 
 def test_info_prints_the_regime_without_heavy_imports(path):
     replay.record("switchboard-periodic", path, steps=130)
-    heavy = "{'numba', 'matplotlib', 'distributed', 'lifereplay.replay.surveys'}"
+    heavy = "{'matplotlib', 'distributed', 'lifereplay.replay.surveys'}"
     script = (
         "import sys; from lifereplay import cli; cli.run(sys.argv[1:]); "
         f"sys.exit(len({heavy} & set(sys.modules)))"

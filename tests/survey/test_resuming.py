@@ -138,7 +138,6 @@ def test_a_second_survey_on_the_path_is_refused(table, finished):
 SIGNALED = """
 import os, sys
 from lifereplay import cli
-from lifereplay.cli import survey
 from contextlib import nullcontext
 
 def progress(done, total):
@@ -146,7 +145,7 @@ def progress(done, total):
         number = int(sys.argv[1])  # A terminal signals the whole group; kill -9 only the parent.
         (os.kill if number == 9 else os.killpg)(os.getpid(), number)
 
-survey.progress_bar = lambda label: nullcontext(progress)
+sys.modules["lifereplay.cli.survey"].progress_bar = lambda label: nullcontext(progress)
 sys.exit(cli.run(sys.argv[2:]))
 """
 

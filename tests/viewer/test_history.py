@@ -12,7 +12,7 @@ from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.render import render
 from lifereplay.render.drawing.palette import rgb
-from lifereplay.render.viewer import chart, checkpoints, saving
+from lifereplay.render.viewer import chart, saving
 from lifereplay.render.viewer.messages import Paint, Reset, Rule, Setting, Sight
 from lifereplay.render.viewer.pictures import world_picture
 from lifereplay.render.viewer.recording import Recording
@@ -71,7 +71,7 @@ def follow(session, states, moves):
 def test_any_path_through_the_timeline_matches_plain_stepping(
     world, monkeypatch, tmp_path_factory, moves, every
 ):
-    monkeypatch.setattr(checkpoints, "MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr("lifereplay.render.viewer.history.MAX_CHECKPOINTS", 4)
     monkeypatch.setattr(chart, "MAX_BINS", 16)
     source, states = world, [world]
     if every:
@@ -99,7 +99,7 @@ def test_any_path_through_the_timeline_matches_plain_stepping(
 
 
 def test_playing_on_does_not_grow_memory(monkeypatch):
-    monkeypatch.setattr(checkpoints, "MAX_CHECKPOINTS", 32)
+    monkeypatch.setattr("lifereplay.render.viewer.history.MAX_CHECKPOINTS", 32)
     session = Workbench(World.create("life", size=64), "run")
 
     def memory_after(steps):
@@ -112,7 +112,7 @@ def test_playing_on_does_not_grow_memory(monkeypatch):
         early, late = memory_after(300), memory_after(1500)
     finally:
         tracemalloc.stop()
-    assert late - early < 1500 * session.world.rows.nbytes / 10
+    assert late - early < 1500 * session.world.packed.nbytes / 10
     session.seek(1001)
     assert_same(session.world, World.create("life", size=64).step(1001))
 

@@ -1,0 +1,50 @@
+"""Compiles a function for the processor at hand. It takes milliseconds, so nothing is stored."""
+
+import ctypes
+import threading
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from .code import Code, Value
+
+Kernel: TypeAlias = Callable[..., int]
+"""Takes whole numbers and `address`es, and lets other threads run meanwhile."""
+
+_one_at_a_time = threading.Lock()
+
+
+def address(array: NDArray[Any]) -> int:
+    """Where `array` lies. The caller must hold on to it until the kernel returns."""
+    return array.ctypes.data
+
+
+def compiled(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:
+    """The function that `write(code, *details)` writes, returning what that returns or else 0."""
+    with _one_at_a_time:
+        return _compile(write, arguments, *details)
+
+
+@lru_cache(maxsize=128)
+def _compile(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:
+    import llvmlite.binding as llvm  # Large, and many commands never take a Step.
+
+    code = Code("kernel", arguments)
+    code.give(write(code, *details) or code.constant(0))
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    processor = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten(), opt=1, jit=True
+    )
+    module = llvm.parse_assembly(str(code.builder.module))
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()  # Keeps variables in registers. The loops are written as they run.
+    passes.run(module, llvm.create_pass_builder(processor, llvm.PipelineTuningOptions()))
+    engine = llvm.create_mcjit_compiler(module, processor)
+    engine.finalize_object()
+    signature = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * arguments)
+    kernel = signature(engine.get_function_address("kernel"))
+    vars(kernel)["engine"] = engine  # It owns the machine code.
+    return kernel

@@ -1,0 +1,68 @@
+"""The two moves that no fixed offset makes: around a torus, and across a matching."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..matching import Matching
+from .code import Array, Code, Value, Variable
+from .layout import TILE_ROWS, Geometry, Layout
+
+QUEUE_LENGTH = 4096
+
+
+def wrap(code: Code, at: Geometry[Value], plane: Array) -> None:
+    """Fill a plane's border with its opposite edges."""
+    first, last = plane + at.origin, plane + (at.origin + (at.columns - 1) * at.stride)
+    padding, cells = (at.columns * 64 - at.width), Array(at.column_masks)[at.columns - 1]
+    with code.loop(at.height, TILE_ROWS) as y:
+        left, right = first.vector(y, TILE_ROWS), last.vector(y, TILE_ROWS)
+        first[y - at.stride], last[y + at.stride] = right >> padding, left
+        last[y] = right & cells | left.alike(0).shifted_left(left, padding)
+    with code.loop(at.words, at.stride, start=TILE_ROWS) as top:
+        plane[top - 1], plane[top + at.height] = plane[top + at.height - 1], plane[top]
+
+
+def cross(
+    code: Code, at: Geometry[Value], source: Array, target: Array, partners: Array, queue: Array
+) -> None:
+    """Set in `target` the partner of each bit that is set in `source`, and no other.
+
+    A branch for each bit would be mispredicted, so bits are queued four at a time, whether or
+    not the word has that many, and the queue then advances by the true count.
+    """
+    source, target, words = source + at.origin, target + at.origin, at.columns * at.stride
+    with code.loop(words, TILE_ROWS) as index:
+        target[index] = code.constant([0] * TILE_ROWS)
+    queued = Variable(code.constant(0))
+    with code.loop(words) as index:
+        word, slot = Variable(source[index]), Variable(queued.value)
+        queued.value += word.value.bit_count()
+
+        def queue_four() -> Value:
+            for _ in range(4):
+                queue[slot.value] = index * 64 + word.value.trailing_zeros()
+                word.value &= word.value - 1
+                slot.value += 1
+            return word.value.differs(0)
+
+        with code.loop_while(queue_four):
+            pass
+        with code.when((queued.value > QUEUE_LENGTH - 128) | (index + 1).equals(words)):
+            with code.loop(queued.value) as entry:
+                bit = partners[queue[entry]]
+                target[bit >> 6] |= code.constant(1) << (bit & 63)
+            queued.value = code.constant(0)
+
+
+@lru_cache(maxsize=2)
+def partner_bits(matching: Matching, layout: Layout) -> NDArray[np.uint32]:
+    """For each bit of a plane, counted from its origin, the bit of its cell's partner."""
+    matching.require_perfect()  # `cross` indexes with these unchecked.
+    at = layout.geometry
+    x, y = np.arange(at.width, dtype=np.uint32), np.arange(at.height, dtype=np.uint32)
+    bit_of_cell = ((x // 64 * at.stride * 64 + 63 - x % 64) + y[:, np.newaxis] * 64).ravel()
+    table = np.zeros(at.columns * at.stride * 64, np.uint32)
+    table[bit_of_cell] = bit_of_cell.take(matching.partners)
+    return table

@@ -1,0 +1,143 @@
+"""Writes one Step of a circuit: a pass over the board for each plane that other cells must see."""
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Generic, NamedTuple
+
+from .circuit import Gate, Wiring
+from .code import Array, Code, Value
+from .layout import ALL_BITS, TILE_ROWS, Geometry, N
+from .moves import cross, wrap
+
+_LOGIC = {"and": operator.and_, "or": operator.or_, "xor": operator.xor, "not": operator.invert}
+_ROWS = {"above": -1, "below": 1}
+
+
+class Job(NamedTuple, Generic[N]):
+    """The arguments of a kernel that takes Steps, after its `Geometry`. Most are addresses."""
+
+    board: N
+    spare: N
+    """The plane for the next board. The two change places in each Step."""
+    scratch: N
+    parameters: N
+    partners: N
+    queue: N
+    generation: N
+    steps: N
+
+
+class Tile(NamedTuple):
+    start: Value
+    """The index of its first word in a plane."""
+    column: Value
+    y: Value
+    inside: Value
+    """The bits that are cells."""
+
+
+def scratch_planes(wiring: Wiring) -> int:
+    """At least as many as `Passes` takes."""
+    return sum({"bordered": 1, "counterpart": 2}.get(gate.op, 0) for gate in wiring.gates)
+
+
+def is_due(job: Job[Value], clock: Gate) -> Value:
+    return ((job.generation + 1) % Array(job.parameters)[clock.value]).equals(0)
+
+
+class Passes:
+    """The Step from `job.board`, whose border is filled, at `job.generation`."""
+
+    def __init__(self, code: Code, at: Geometry[Value], job: Job[Value], wiring: Wiring) -> None:
+        self.code, self.at, self.job, self._wiring = code, at, job, wiring
+        self._stored: dict[int, Array] = {}
+        self._uniform: dict[int, Value] = {}
+        self._scratch_taken = 0
+
+    def write(self, keep: Callable[[Tile, list[Value]], None]) -> None:
+        """Put the next board in `job.spare`. `keep` sees each tile's outputs before that."""
+        for index, gate in enumerate(self._wiring.gates):
+            self._prepare(index, gate)
+        target = Array(self.job.spare)
+        with self.tiles() as tile:
+            value = self._values(tile)
+            outputs = [value(output, 0) for output in self._wiring.outputs]
+            keep(tile, outputs)
+            target[tile.start] = outputs[0]
+        self.fill_border(target)
+
+    @contextmanager
+    def tiles(self) -> Iterator[Tile]:
+        """Write a loop over the tiles of the board."""
+        with self.code.loop(self.at.columns) as column:
+            cells = self.cells_of(column)
+            with self.code.loop(self.at.height, TILE_ROWS) as y:
+                yield self.tile(column, y, cells)
+
+    def cells_of(self, column: Value) -> Value:
+        return Array(self.at.column_masks)[column].repeated(TILE_ROWS)
+
+    def tile(self, column: Value, y: Value, cells: Value) -> Tile:
+        inside = Array(self.at.row_masks).vector(y, TILE_ROWS) & cells
+        return Tile(self.at.origin + column * self.at.stride + y, column, y, inside)
+
+    def fill_border(self, plane: Array) -> None:
+        with self.code.when(self.at.torus.differs(0)):
+            wrap(self.code, self.at, plane)
+
+    def _prepare(self, index: int, gate: Gate) -> None:
+        """Write whatever must happen before a pass can read `gate`."""
+        code, job = self.code, self.job
+        match gate.op:
+            case "board":
+                self._stored[index] = Array(job.board)
+            case "constant":
+                self._uniform[index] = code.constant([ALL_BITS * gate.value] * TILE_ROWS)
+            case "switch" | "clock":
+                is_set = Array(job.parameters)[gate.value].differs(0)
+                is_on = is_due(job, gate) if gate.op == "clock" else is_set
+                self._uniform[index] = is_on.choose(code.constant(ALL_BITS), 0).repeated(TILE_ROWS)
+            case "bordered":
+                self._stored[index] = self._store(gate.args[0])
+                self.fill_border(self._stored[index])
+            case "counterpart":
+                source, self._stored[index] = self._store(gate.args[0]), self._new_plane()
+                tables = Array(job.partners, 32), Array(job.queue, 32)
+                cross(code, self.at, source, self._stored[index], *tables)
+
+    def _new_plane(self) -> Array:
+        self._scratch_taken += 1
+        return Array(self.job.scratch) + self.at.words * (self._scratch_taken - 1)
+
+    def _store(self, index: int) -> Array:
+        plane = self._new_plane()
+        with self.tiles() as tile:
+            plane[tile.start] = self._values(tile)(index, 0) & tile.inside
+        self._stored.setdefault(index, plane)
+        return plane
+
+    def _values(self, tile: Tile) -> Callable[[int, int], Value]:
+        """Gives a gate's bits in `tile`, moved by some rows. Each is written once."""
+
+        @cache
+        def value(index: int, rows: int) -> Value:
+            op, args, _ = self._wiring.gates[index]
+            if index in self._uniform:
+                return self._uniform[index]
+            if index in self._stored:
+                return self._stored[index].vector(tile.start + rows, TILE_ROWS)
+            if op == "inside":
+                return tile.inside
+            if op in _ROWS:
+                return value(args[0], _ROWS[op])
+            if op in _LOGIC:
+                result: Value = _LOGIC[op](*(value(arg, rows) for arg in args))  # type: ignore[operator]
+                return result
+            plane, own, here = self._stored[args[0]], value(args[0], rows), tile.start + rows
+            if op == "west":
+                return own.shifted_right(plane.vector(here - self.at.stride, TILE_ROWS), 1)
+            return own.shifted_left(plane.vector(here + self.at.stride, TILE_ROWS), 1)
+
+        return value

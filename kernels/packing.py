@@ -1,0 +1,55 @@
+"""Cells as replays store them: 1 or 4 bits each, most significant first, rows running on."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .grid import Cells
+
+OCCUPANCY = "occupancy"
+"""The name of the board among a Step's arrays."""
+
+Packed: TypeAlias = NDArray[np.uint8]
+"""`[byte]` or `[frame, byte]`, each frame padded with zeros to a whole byte."""
+
+
+def packed_length(cells: int, bits: int) -> int:
+    return -(-cells * bits // 8)
+
+
+def pack(values: Cells, bits: int = 1) -> Packed:
+    """Pack `[y, x]` or `[frame, y, x]` values, which must fit in `bits`."""
+    flat = values.reshape(*values.shape[:-2], -1)
+    if bits == 1:
+        return np.packbits(flat, axis=-1)
+    packed = flat[..., 0::2] * np.uint8(16)
+    packed[..., : flat.shape[-1] // 2] |= flat[..., 1::2]
+    return packed
+
+
+def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
+    """The values of each frame, in `shape`."""
+    cells = shape[0] * shape[1]
+    if bits == 1:
+        flat = np.unpackbits(packed, axis=-1, count=cells)
+    else:
+        pairs = packed.astype("<u2")
+        pairs *= 0x1001  # Copies the second cell to the top of the word.
+        pairs >>= 4
+        flat = pairs.view(np.uint8)[..., :cells]
+    return flat.reshape(*packed.shape[:-1], *shape)
+
+
+def populations(boards: Packed) -> NDArray[np.uint32]:
+    """The live cells of each frame."""
+    counts: NDArray[np.uint32] = np.bitwise_count(_widest(boards)).sum(axis=-1, dtype=np.uint32)
+    return counts
+
+
+def differing_frames(a: Packed, b: Packed) -> NDArray[np.bool_]:
+    return np.asarray((_widest(a) != _widest(b)).any(axis=-1))
+
+
+def _widest(packed: Packed) -> NDArray[np.uint8 | np.uint64]:
+    return packed.view(np.uint64) if packed.shape[-1] % 8 == 0 else packed
