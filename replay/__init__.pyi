@@ -19,6 +19,7 @@ from .files.control import Progress
 from .patterns import Pattern, parse_pattern, read_pattern
 from .runs.causes import explain
 from .runs.frame import Frame, World
+from .runs.objects import Census, ObjectCount, census
 from .runs.publishing import branching, recording
 from .runs.reader import Replay, open
 from .runs.recorder import Recorder
@@ -30,6 +31,7 @@ from .scenarios.loading import Scenario, bundled_scenarios, load_scenario
 from .surveys import Survey, survey
 
 __all__ = [
+    "Census",
     "Check",
     "DamagedReplay",
     "Difference",
@@ -38,6 +40,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "LifeReplayError",
+    "ObjectCount",
     "OutputError",
     "Pattern",
     "Problem",
@@ -54,6 +57,7 @@ __all__ = [
     "assert_golden",
     "branching",
     "bundled_scenarios",
+    "census",
     "describe",
     "diff",
     "explain",

@@ -1,0 +1,154 @@
+"""Divides a board into objects and a remainder.
+
+Nearly every clump is an object that has been seen before. The others are tried together with
+their close neighbors, as a pulsar's quarters must be, and then with all that they meet in a period.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ...grid import Mask
+from ...world import World
+from .catalog import WATCHED_STEPS, Catalog, Constellation, Finding, Kind, catalog_for
+from .clumps import Clumps, Group
+from .outlook import Outlook
+from .regions import regions_at
+from .shapes import coordinates
+
+
+def findings_in(world: World) -> Iterator[Finding]:
+    """Every live cell is in exactly one of them."""
+    catalog = catalog_for(world.family, world.rules)
+    if not world.population:
+        return iter(())
+    if not catalog.rule.keeps_space_empty:
+        return iter([("background", world.population)])
+    return _Separation(world, catalog).findings()
+
+
+class _Separation:
+    def __init__(self, world: World, catalog: Catalog) -> None:
+        self.catalog, self.outlook = catalog, Outlook(world)
+        self.clumps = Clumps(self.outlook)
+        self.trails = self.clumps.trails()
+        self.found = list(map(catalog.by_trail.get, self.trails))
+        """Each clump's findings, or None while it is unexplained."""
+
+    def findings(self) -> Iterator[Finding]:
+        if None in self.found:
+            self._try_singly()
+        if None in self.found:
+            near = self._surroundings()
+            if groups := self._try_regions(near):
+                self._try_whole_periods(groups, near)
+        return chain.from_iterable(filter(None, self.found))
+
+    def _try_singly(self) -> None:
+        hopeful = self.clumps.may_repeat().nonzero()[0].tolist()
+        fresh = {self.trails[n]: [n] for n in hopeful if self.found[n] is None}
+        confirmed = {
+            trail: constellation.findings
+            for trail, constellation in zip(fresh, self._confirmed([*fresh.values()]), strict=True)
+            if constellation and constellation.cycle.period <= WATCHED_STEPS
+        }
+        for trail, findings in confirmed.items():
+            self.catalog.remember(trail, findings)
+        self.found = list(map(confirmed.get, self.trails, self.found))
+
+    def _surroundings(self) -> Mask:
+        """The clumps, with the unexplained ones widened to touch all that can affect them."""
+        cells = self._lacking().repeat(self.clumps.sizes)
+        mask = np.zeros_like(self.clumps.envelope)
+        mask.ravel()[self.clumps.places[cells]] = True
+        for _ in range(2 * self.catalog.rule.radius - 1):
+            mask = self.outlook.grid.widen(mask)
+        return mask | self.clumps.envelope
+
+    def _try_regions(self, mask: Mask) -> list[Group]:
+        """Try each region's unexplained clumps, then with more and more of its other clumps.
+
+        Returns the regions that are still unexplained.
+        """
+        groups = self._unexplained_regions(mask)
+        tried: dict[int, int] = {}
+        for helpers in (self._unexplained, self._in_place, list):
+            wider = {g[0]: each for g in groups if len(each := helpers(g)) > tried.get(g[0], 0)}
+            self._try([*wider.values()])
+            tried |= {first: len(each) for first, each in wider.items()}
+            groups = [group for group in groups if self._unexplained(group)]
+        return groups
+
+    def _unexplained_regions(self, mask: Mask) -> list[Group]:
+        regions = regions_at(mask, self.outlook.wraps, self.clumps.places[self.clumps.starts])
+        clumps = np.isin(regions, regions[self._lacking()]).nonzero()[0]
+        members: dict[int, Group] = defaultdict(list)
+        for clump, region in zip(clumps.tolist(), regions[clumps].tolist(), strict=True):
+            members[region].append(clump)
+        return [*members.values()]
+
+    def _lacking(self) -> Mask:
+        return np.array([each is None for each in self.found])
+
+    def _try_whole_periods(self, groups: list[Group], near: Mask) -> None:
+        """Join what repeats in place to all that it meets, and give a reason for what is left."""
+        periods = self.outlook.recurrences(
+            [self.clumps.places[self.clumps.cells(g)] for g in groups]
+        )
+        slow = [g for g, p in zip(groups, periods, strict=True) if p > WATCHED_STEPS]
+        if firsts := {group[0] for group in slow if self.clumps.population(group)}:
+            met = self.outlook.grid.widen(self.outlook.envelope(int(periods.max())))
+            for region in self._try_regions(near | met):
+                if not firsts.isdisjoint(region):
+                    self._give_up_fixtures(region)
+        for group, period in zip(groups, periods, strict=True):
+            if self._unexplained(group):
+                self._give_up(group, self._support(group) if period else "active")
+
+    def _support(self, group: Group) -> str:
+        """Why a group that repeats here does not repeat alone."""
+        if self.clumps.meet_edge(group, self.catalog.rule.radius):
+            return "edge"
+        return self.catalog.rule.far_cause or "active"
+
+    def _give_up_fixtures(self, region: Group) -> None:
+        """Take back what stays in place beside something that repeats, such as a gun's blocks."""
+        for clump in self._in_place(region):
+            if found := self.found[clump]:
+                self.found[clump] = (("active", sum(cells for _, cells in found)),)
+
+    def _give_up(self, group: Group, reason: str) -> None:
+        self._assign(group, ((reason, self.clumps.population(group)),))
+
+    def _unexplained(self, group: Group) -> Group:
+        return [clump for clump in group if self.found[clump] is None]
+
+    def _in_place(self, group: Group) -> Group:
+        return [clump for clump in group if not any(map(_flies, self.found[clump] or ()))]
+
+    def _try(self, groups: list[Group]) -> None:
+        for group, constellation in zip(groups, self._confirmed(groups), strict=True):
+            if constellation:
+                self._assign(group, constellation.findings)
+
+    def _assign(self, group: Group, findings: tuple[Finding, ...]) -> None:
+        for clump in group:
+            self.found[clump] = findings if clump == group[0] else ()
+
+    def _confirmed(self, groups: Sequence[Group]) -> list[Constellation | None]:
+        """What each group is when alone, provided that it does the same in this world."""
+        candidates, probes = {}, []
+        for index, shape in enumerate(map(self.clumps.shape, groups)):
+            if shape and (constellation := self.catalog.identify(shape)):
+                candidates[index] = constellation
+                x, y = coordinates([min(shape)])
+                probes.append(constellation.probes + np.array([[0], x, y, [0]]))
+        shown = dict(zip(candidates, self.outlook.shows(probes), strict=True))
+        return [candidates[index] if shown.get(index) else None for index in range(len(groups))]
+
+
+def _flies(finding: Finding) -> bool:
+    kind, _ = finding
+    return isinstance(kind, Kind) and any(kind.displacement)
