@@ -54,9 +54,13 @@ def check_extent(width: int, height: int, *, at_least: bool = False) -> None:
         )
 
 
-def split_lines(text: str) -> list[str]:
-    if text.count("\n") > MAX_LINES:
+def check_lines(count: int) -> None:
+    if count > MAX_LINES:
         raise InputError(f"more than {MAX_LINES:,} lines; save the pattern as RLE")
+
+
+def split_lines(text: str) -> list[str]:
+    check_lines(text.count("\n"))
     return text.split("\n")
 
 

@@ -1,11 +1,14 @@
 """One small file of our own for each form that people's files take."""
 
 import gzip
+import subprocess
 
+import numpy as np
 import pytest
+from support import require_tool
 
-from lifereplay.kernels import Grid
-from lifereplay.replay.patterns import Pattern, parse_pattern, read_pattern
+from lifereplay.kernels import Grid, World
+from lifereplay.replay.patterns import Pattern, format_rle, parse_pattern, read_pattern
 
 GLIDER = ".O. ..O OOO"
 GLIDERS = {
@@ -76,6 +79,8 @@ def test_every_format_reads_however_it_was_saved(form, way):
         ("[M2]\n.......*$\n*$\n4 1 2 0 0", "OO"),
         ("[M2]\n$\n*$\n4 1 0 0 2\n4 1 1 1 1\n5 4 4 3 4", "O"),
         ("[M2]\n", ""),
+        ("[M2]\n\n*$.*\n\n#C between\n*\n4\t1  2 0 0", "O.......O .O......."),
+        ("[M2]\n#R LifeHistory\n1 1 2 3 0\n1 2 4 0 2\n1 0 5 0 0\n2 1 3 2 0", "O..O O..."),
     ],
 )
 def test_cells(text, expected):
@@ -86,6 +91,14 @@ def test_counts_of_every_length():
     cells = parse("9bo10b11o100b1000o1203$o!").cells
     assert cells.shape == (1204, 1131)
     assert cells[0].tolist() == [0] * 9 + [1] + [0] * 10 + [1] * 11 + [0] * 100 + [1] * 1000
+
+
+def test_a_macrocell_of_many_lines(tmp_path):
+    soup = World.create("life", size=(700, 600)).board
+    (tmp_path / "a.rle").write_bytes(format_rle(Pattern(soup)))
+    golly = [require_tool("bgolly"), "-m", "0", "-a", "HashLife", "-o", "a.mc", "a.rle"]
+    subprocess.run(golly, cwd=tmp_path, check=True, capture_output=True)
+    assert np.array_equal(read_pattern(tmp_path / "a.mc").cells, soup)
 
 
 def test_a_small_pattern_deep_in_a_macrocell_tree():
