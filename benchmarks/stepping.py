@@ -14,6 +14,11 @@ from .timing import Row, ours, process, seconds
 
 # Short enough that the soup is still active, since Golly skips what has settled.
 STEPS = {80: 2000, 160: 2000, 1002: 500, 1024: 500, 4096: 50}
+# A rule with no regularity has the largest circuit.
+ISOTROPIC = {
+    "tlife": "tlife",
+    "A random isotropic rule": "B2ekn3-ajqr4ciknqw5-ceny6ak7c/S1e2-ci3aeinq4-aejrtz5cjkry6-en7e8",
+}
 
 
 def rows(folder, seed):
@@ -23,6 +28,8 @@ def rows(folder, seed):
             yield from _against_golly(folder, steps, **case)
             for mode in ("neighbor", "periodic"):
                 yield _against_numpy(steps, mode, **case)
+    for name, rule in ISOTROPIC.items():
+        yield _isotropic(folder, name, rule, seed)
     yield _whole_process(folder, seed)
 
 
@@ -61,6 +68,17 @@ def _against_golly(folder, steps, **case):
         yield _micros(
             job, time, "bgolly Life", running - loading, steps, target if has_target else 2
         )
+
+
+def _isotropic(folder, name, rule, seed, size=1024):
+    world, steps = World.create("life", size=size, seed=seed, rules={"rule": rule}), STEPS[size]
+    (folder / "in.rle").write_bytes(format_rle(pattern_of(world)))
+    _golly(folder, steps, "-o", folder / "out.rle")()
+    _assert_golly_agrees(folder, world.step(steps).board)
+    time, running, loading = seconds(
+        partial(world.step, steps), _golly(folder, steps), _golly(folder, 0)
+    )
+    return _micros(f"{name} {size}² torus", time, "bgolly", running - loading, steps, 10)
 
 
 def _assert_golly_agrees(folder, board):

@@ -1,6 +1,6 @@
 """The explanation of one cell, as data that a terminal, a picture or a page can show."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -127,9 +127,25 @@ def count_fact(key: str, label: str, count: int, where: str = "") -> Fact:
     return Fact(key, label, count, f"{count} live neighbor{'s' * (count != 1)} {where}".rstrip())
 
 
-def life_fact(key: str, rule: str, before: int, count: int, after: int) -> Fact:
-    """`after` is what the run holds, which in an imported one may be wrong."""
-    lives = count in parse_rule(rule)[before]
+def life_fact(
+    key: str,
+    rule: str,
+    before: int,
+    count: int,
+    after: int,
+    read_arrangement: Callable[[], int] | None = None,
+) -> Fact:
+    """What a B/S rule makes of a cell. In an imported run, the stored `after` may be wrong.
+
+    `read_arrangement` gives the neighbors, and is called only if their count does not decide.
+    """
+    life, lives, reason = parse_rule(rule), bool(after), ""
+    if life.is_totalistic:
+        lives = count in life.counts(before)
+    elif read_arrangement:
+        arrangement = read_arrangement()
+        lives = life.lives(before, arrangement)
+        reason = f" with the neighbors {life.naming(arrangement)}"
     verb = (("stays dead", "is born"), ("dies", "survives"))[before][lives]
     objection = "" if lives == after else f", but the replay has it {state(after)}"
-    return Fact(key, "Ordinary Life", bool(after), f"{verb} under {rule}{objection}")
+    return Fact(key, "Ordinary Life", bool(after), f"{verb} under {rule}{reason}{objection}")

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
+from .arrangements import COMPASS
 from .errors import InputError
 from .evidence import value_counts
 from .explanation import Fact, Outline
@@ -73,6 +74,11 @@ class StepView(Generic[R]):
 
     def at(self, array: str, cell: Cell) -> int:
         return int(self.evidence[array][cell[1], cell[0]])
+
+    def arrangement(self, array: str, cell: Cell) -> int:
+        """Which of `cell`'s neighbors are set in `array`, with a bit for each of `COMPASS`."""
+        neighbors = (self.grid.beside(cell, *offset) for offset in COMPASS.values())
+        return sum(1 << bit for bit, each in enumerate(neighbors) if each and self.at(array, each))
 
     @property
     def pairs(self) -> Matching:

@@ -55,17 +55,17 @@ class Grid:
             )
         return x, y
 
+    def beside(self, cell: Cell, dx: int, dy: int) -> Cell | None:
+        """The cell `dx` to the right and `dy` below; None outside a bounded board."""
+        x, y = cell[0] + dx, cell[1] + dy
+        wrapped = x % self.width, y % self.height
+        return wrapped if self.topology == "torus" or wrapped == (x, y) else None
+
     def around(self, cell: Cell, radius: int = 1) -> tuple[Cell, ...]:
         """The other cells within `radius` of `cell`, in reading order."""
         offsets = range(-radius, radius + 1)
-        near = [(cell[0] + dx, cell[1] + dy) for dy in offsets for dx in offsets]
-        if self.topology == "torus":
-            near = [(x % self.width, y % self.height) for x, y in near]
-        return tuple(
-            (x, y)
-            for x, y in dict.fromkeys(near)
-            if (x, y) != cell and 0 <= x < self.width and 0 <= y < self.height
-        )
+        near = dict.fromkeys(self.beside(cell, dx, dy) for dy in offsets for dx in offsets)
+        return tuple(each for each in near if each and each != cell)
 
     def widen(self, cells: Mask) -> Mask:
         """`cells` together with their neighbors."""

@@ -6,8 +6,10 @@ what was asked, and the engine compiles that into a kernel.
 
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
+from functools import cache
 
-from .life_rule import LIFE, parse_rule
+from .arrangements import COMPASS, arrangement_of
+from .life_rule import LIFE, LifeRule, parse_rule
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -112,11 +114,31 @@ def _add(a: Plane, b: Plane, c: Plane) -> tuple[Plane, Plane]:
 
 
 def apply_life(board: Plane, count: Count, rule: str) -> Plane:
-    """The next board under a B/S rule."""
-    birth, survival = parse_rule(rule)
+    """The next board under a B/S rule. `count` is `board`'s `neighbor_count`."""
+    life = parse_rule(rule)
+    if not life.is_totalistic:
+        return _by_arrangement(board, life)
     # Conway's rule is the usual one whatever else is set, and folding it saves a third of a Step.
     entry = _constant if rule == LIFE else switch
-    return choose(board, count.among(survival, entry), count.among(birth, entry))
+    return choose(board, count.among(life.counts(1), entry), count.among(life.counts(0), entry))
+
+
+def _by_arrangement(board: Plane, life: LifeRule) -> Plane:
+    """A tree that asks about each neighbor in turn, and whose equal branches are one."""
+    # Opposite neighbors in pairs, and the cell itself last, leave the fewest distinct branches.
+    points = ("N", "S", "E", "W", "NE", "SW", "SE", "NW")
+    questions = [neighbor(board, *COMPASS[point]) for point in points]
+    fates = [[NOWHERE, board], [~board, ~NOWHERE]]
+    choose_once = cache(choose)
+
+    def branch(asked: int, alive: int) -> Plane:
+        if asked == len(points):
+            return fates[life.lives(0, alive)][life.lives(1, alive)]
+        then = branch(asked + 1, alive | arrangement_of(points[asked]))
+        otherwise = branch(asked + 1, alive)
+        return then if then is otherwise else choose_once(questions[asked], then, otherwise)
+
+    return branch(0, 0)
 
 
 def numbered(cases: Mapping[int, Plane]) -> Number:

@@ -1,6 +1,7 @@
 """Life under any B/S rule: the control that the other families are compared with."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta
@@ -19,7 +20,7 @@ BORN = Outcome("born", "#fffdd0", alive=True)  # cream
 DIED = Outcome("died", "#ff7f50", alive=False)  # coral
 
 RuleText: TypeAlias = Annotated[
-    str, Meta(title="Life rule", description="Birth and survival counts, such as B3/S23")
+    str, Meta(title="Life rule", description="Birth and survival, such as B3/S23 or B2-a/S12")
 ]
 
 
@@ -45,7 +46,8 @@ def facts(step: StepView[LifeRules], cell: Cell) -> Iterator[Fact]:
     before, count = step.at("previous", cell), step.at("count", cell)
     yield state_fact("previous", "Occupancy", before)
     yield count_fact("count", "Count", count)
-    yield life_fact("life", step.rules.rule, before, count, step.board[cell[1], cell[0]])
+    after, neighbors = step.board[cell[1], cell[0]], partial(step.arrangement, "previous", cell)
+    yield life_fact("life", step.rules.rule, before, count, after, neighbors)
 
 
 FAMILY = Family(

@@ -1,6 +1,7 @@
 """Switchboard: paired cells exchange their states, then Life reads the exchanged board."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -85,7 +86,8 @@ def facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     yield Fact("exchanged", "Exchange", bool(exchanged), change)
     count = step.at("count", cell)
     yield count_fact("count", "Life count", count, "after the exchange")
-    yield life_fact("life", step.rules.rule, exchanged, count, step.board[cell[1], cell[0]])
+    after, neighbors = step.board[cell[1], cell[0]], partial(step.arrangement, "exchanged", cell)
+    yield life_fact("life", step.rules.rule, exchanged, count, after, neighbors)
 
 
 def _reason(step: StepView[SwitchboardRules], trigger: str) -> str:

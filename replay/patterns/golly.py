@@ -44,7 +44,7 @@ def grid_suffix(grid: Grid) -> str:
 
 def is_emulated(rule: str) -> bool:
     """Whether Golly runs other rules in its place, as it does if empty space gives birth."""
-    return 0 in parse_rule(rule).birth
+    return parse_rule(rule).lives(0, 0)
 
 
 def parse_header(text: str, overrides: Overrides) -> Header:
@@ -61,7 +61,7 @@ def _parse_rule(text: str, overrides: Overrides) -> str:
     except InputError as error:
         if overrides.rule:
             return printable(text[:60])
-        raise InputError(f"{error}, in the file or with --set rule=") from None
+        raise InputError(error.cause, f"{error.remedy}, in the file or with --set rule=") from None
 
 
 def _parse_grid(text: str, overrides: Overrides) -> Grid:

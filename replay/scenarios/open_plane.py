@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...kernels import Cells, Grid, InputError, World
+from ...kernels.engine.tracing import circuit_of
 from ...kernels.grid import MAX_SIDE
 from ..files.control import Progress, no_progress
 from ..patterns.pattern import live_box
@@ -17,7 +18,8 @@ _MIN_STRIDE = 32
 
 def has_open_plane(world: World) -> bool:
     """Whether its rules mean anything without edges: no matching, and empty space stays empty."""
-    return not world.family.matched and not _empty(world).step().population
+    empty = np.zeros((_SIDES[0], _SIDES[0]), np.uint8)
+    return not (world.family.matched or _like(world, empty).step().population)
 
 
 def first_at_edge(world: World, steps: int, progress: Progress = no_progress) -> int | None:
@@ -68,7 +70,7 @@ class _Colony:
     def __init__(self, world: World) -> None:
         self.world, self.grid, self.generation = world, world.grid, world.generation
         self._box = _Box.around(world.board, *(-(side // 2) for side in world.grid.shape))
-        self._radius = _radius(world)
+        self._radius = max(circuit_of(world.family, world.rules).radius, 1)
 
     def clearances(self) -> list[int]:
         """How far it may spread up or down, and sideways, before it is at the edge of `grid`.
@@ -139,17 +141,3 @@ def _like(world: World, cells: Cells, generation: int = 0, density: float | None
         name=world.settings.opening,
         generation=generation,
     )
-
-
-def _empty(world: World) -> World:
-    return _like(world, np.zeros((_SIDES[0], _SIDES[0]), np.uint8))
-
-
-def _radius(world: World) -> int:
-    """How many cells a change can travel in one Step."""
-    step = _empty(world).step().last_step()
-    assert step
-    middle = np.zeros(step.grid.shape, np.bool_)
-    middle[len(middle) // 2, len(middle) // 2] = True
-    inputs = np.argwhere(world.family.reach(step, middle).inputs)
-    return int(abs(inputs - len(middle) // 2).max(initial=1))
