@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
 
@@ -14,7 +13,7 @@ from .demo import demo
 from .diff import diff
 from .explain import explain
 from .export import export
-from .failures import report_failure
+from .failures import CLOSED_PIPE, report_failure
 from .importing import import_run
 from .info import info
 from .record import record
@@ -58,6 +57,9 @@ def _options(version: Version = False) -> None:
 def main() -> None:
     # No matrix is ever multiplied, so BLAS needs no threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # These would make HDF5 insist on locks, which we do not need and some filesystems lack.
+    if os.environ.get("HDF5_USE_FILE_LOCKING") in ("TRUE", "1", "BEST_EFFORT"):
+        del os.environ["HDF5_USE_FILE_LOCKING"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
@@ -75,7 +77,7 @@ def run(arguments: Sequence[str]) -> int:
     except typer.Exit as finished:
         return finished.exit_code
     except BrokenPipeError:  # The reader has what it wanted.
-        return 128 + signal.SIGPIPE
+        return CLOSED_PIPE
     except (Exception, KeyboardInterrupt) as error:
         return report_failure(error)
     return 0

@@ -2,17 +2,20 @@
 
 import signal
 import traceback
+from contextlib import suppress
 
 import typer
 
 from .terminal import tell
 
 FAILED, TROUBLE = 1, 2
+CLOSED_PIPE = 141  # What a shell reports after SIGPIPE.
 
 
 def report_failure(error: BaseException) -> int:
     from ..replay import DamagedReplay, Interrupted, LifeReplayError
 
+    notes = "".join(f"; {note}" for note in getattr(error, "__notes__", ()))
     match error:
         case Interrupted():
             tell(error)
@@ -21,15 +24,16 @@ def report_failure(error: BaseException) -> int:
             tell("interrupted")
             return 128 + signal.SIGINT
         case LifeReplayError():
-            tell(f"error: {error}")
+            tell(f"error: {error}{notes}")
             return FAILED if isinstance(error, DamagedReplay) else TROUBLE
         case typer.TyperException():
             command = getattr(getattr(error, "ctx", None), "command_path", "lifereplay")
             tell(f"error: {error.format_message().rstrip('.')}; see {command} --help")
         case OSError():
-            tell(f"error: {error.filename or 'the output'}: {error.strerror or error}")
+            tell(f"error: {error.filename or 'the output'}: {error.strerror or error}{notes}")
         case MemoryError():
-            tell("error: out of memory; use a smaller board or free some memory")
+            tell(f"error: out of memory; use a smaller board or free some memory{notes}")
         case _:  # A bug of ours. Python's own status, 1, would read as "the runs differ".
-            traceback.print_exception(error)
+            with suppress(OSError):
+                traceback.print_exception(error)
     return TROUBLE

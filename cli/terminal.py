@@ -1,6 +1,8 @@
 """Results go to stdout; messages and progress go to stderr."""
 
+import errno
 import os
+import stat
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,16 +11,18 @@ from contextlib import ExitStack, contextmanager, suppress
 from ..replay.text import printable
 
 _PATIENCE_SECONDS = 0.4
+_REDRAW_SECONDS = 0.1
 
 
 def show(*lines: object) -> None:
     """Print results. Each is one line, whatever text from a file it holds."""
-    print("\n".join(map(printable, lines)), flush=True)
+    _print("\n".join(map(printable, lines)))
 
 
 def tell(message: object) -> None:
     with suppress(OSError):  # The exit status must still get through.
-        print(printable(message), file=sys.stderr)
+        if sys.stderr:
+            print(printable(message), file=sys.stderr)
 
 
 def show_json(value: object) -> None:
@@ -26,7 +30,16 @@ def show_json(value: object) -> None:
 
     import msgspec
 
-    print(json.dumps(msgspec.to_builtins(value), indent=2), flush=True)
+    _print(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def _print(text: str) -> None:
+    """A terminal that was closed has no reader left, so the command keeps its own status."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        if error.errno != errno.EIO or not stat.S_ISCHR(os.fstat(sys.stdout.fileno()).st_mode):
+            raise
 
 
 def drop_unwritable_output() -> None:
@@ -41,15 +54,16 @@ def drop_unwritable_output() -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A progress callback. Its bar appears on a terminal only, once the work proves long."""
-    began = time.monotonic()
+    due = time.monotonic() + _PATIENCE_SECONDS
     update: Callable[[int, int], None] | None = None
 
     def report(done: int, total: int) -> None:
-        nonlocal update
-        if not update and time.monotonic() - began > _PATIENCE_SECONDS and sys.stderr.isatty():
-            update = stack.enter_context(_bar(label))
-        if update:
-            update(done, total)
+        nonlocal due, update
+        if time.monotonic() > due and sys.stderr and sys.stderr.isatty():
+            due = time.monotonic() + _REDRAW_SECONDS
+            with suppress(OSError):  # The work outlives its terminal.
+                update = update or stack.enter_context(_bar(label))
+                update(done, total)
 
     with ExitStack() as stack:
         yield report
@@ -57,9 +71,16 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Drawn by its caller, so that it needs no thread."""
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    console = Console(stderr=True)
+    bar = Progress(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+    task = bar.add_task(label)
+    try:
+        bar.start()
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+    finally:
+        with suppress(OSError):
+            bar.stop()

@@ -31,7 +31,7 @@ class UnreadableReplay(LifeReplayError):
 
 
 class ForeignFile(UnreadableReplay):
-    """The file may be sound, but it is another program's or a later release's."""
+    """The file may be sound, but it is another program's, a later release's or out of reach."""
 
 
 class DamagedReplay(LifeReplayError):
@@ -55,3 +55,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, message: str, signal: int) -> None:
         super().__init__(message)
         self.signal = signal
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.signal)

@@ -18,23 +18,30 @@ def no_progress(done: int, total: int) -> None:
 
 @contextmanager
 def held_signals() -> Iterator[list[int]]:
-    """Collect Ctrl-C and SIGTERM in the yielded list, so that work can stop at a clean point.
+    """Collect Ctrl-C, SIGTERM and SIGHUP in the yielded list, so that work can stop cleanly.
 
     A hold inside another shares its list.
     """
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    received = _holds[-1] if on_main_thread and _holds else []
+    if threading.current_thread() is not threading.main_thread():
+        yield []
+        return
+    received = _holds[-1] if _holds else []
     handlers = {
         number: signal.signal(number, lambda number, _: received.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-        if on_main_thread and signal.getsignal(number) is not None
+        for number in _stopping_signals()
     }
-    if on_main_thread:
-        _holds.append(received)
+    _holds.append(received)
     try:
         yield received
     finally:
-        if on_main_thread:
-            _holds.pop()
+        _holds.pop()
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+def _stopping_signals() -> list[int]:
+    """SIGHUP counts only where it would kill: `nohup` ignores it, and servers reload on it."""
+    numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        numbers.append(signal.SIGHUP)
+    return [number for number in numbers if signal.getsignal(number) is not None]

@@ -1,6 +1,7 @@
 """Tells what a file is from its bytes, whatever its name."""
 
 import os
+from pathlib import Path
 from typing import IO
 
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -15,3 +16,13 @@ def superblock_offset(file: IO[bytes]) -> int | None:
             return offset
         offset = 2 * offset or 512
     return None
+
+
+def is_lfs_pointer(start: bytes) -> bool:
+    """Whether a file that starts so is the stand-in that Git LFS leaves until it is fetched."""
+    return start.startswith(b"version https://git-lfs.")
+
+
+def not_fetched(path: Path) -> tuple[str, str]:
+    """The cause and remedy for a Git LFS pointer."""
+    return f"{path} is a Git LFS pointer, not the file itself", "fetch it with git lfs pull"

@@ -1,27 +1,26 @@
 """Makes a file appear whole or not at all, and never over something that must be kept."""
 
 import errno
-import fcntl
 import os
 import shlex
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import OutputError
+from .kinds import is_lfs_pointer, not_fetched, superblock_offset
+from .locks import is_at, locked
 
 PARTIAL = ".partial"
-_HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 _REMEDIES = {
     errno.ENOSPC: "free some space",
     errno.EDQUOT: "free some space",
     errno.EFBIG: "write less or raise the file size limit",
+    errno.ENAMETOOLONG: "choose a shorter name",
+    errno.EIO: "check the disk or its server",
 }
-
-
-class Salvageable(OutputError):
-    """A failed write whose partial file holds committed frames, and so is kept."""
+_CANNOT_SYNC = errno.EINVAL, errno.ENOSYS, errno.ENOTSUP
 
 
 @contextmanager
@@ -31,116 +30,173 @@ def staged_output(
     inputs: Iterable[str | Path] = (),
     force: bool = False,
     is_replay: bool = False,
-    extends: bool = False,
     suffix: str = PARTIAL,
+    like: Path | None = None,
 ) -> Iterator[Path]:
     """Yield the path to write, `NAME.partial`, and publish it as `path` when the block ends.
 
-    No file in `inputs` is ever replaced. Without `force` no HDF5 file is either, and a replay
-    replaces nothing at all, unless it `extends` what is there.
+    No file in `inputs` is ever replaced. Without `force` no HDF5 file or Git LFS pointer is
+    either, and a replay replaces nothing at all. The file gets the permissions of the one that
+    it replaces, or else those of `like`.
     """
     path = Path(path)
-    try:
-        if path.exists() and not path.is_file():
-            if is_replay or path.is_dir():
-                raise OutputError(f"{path} is not a regular file; give a file name")
+    with explaining_failure(path):
+        if path.exists() and not (is_replay or path.is_file() or path.is_dir()):
             yield path  # A pipe or device cannot be renamed over.
             return
-        target = Path(os.path.realpath(path))
-        partial = target.with_name(target.name + suffix)
-        _refuse_inputs(inputs, path, partial)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with locked(partial, create=True) as descriptor:
-            if not force and is_hdf5(partial):
-                raise OutputError(
-                    f"{partial} is left from a run that was killed; "
-                    f"rescue it with lifereplay recover {quoted(partial)}, or delete it"
-                )
-            try:
-                if not (force or extends) and target.exists() and (is_replay or is_hdf5(target)):
-                    remedy = "pass --force to replace it, or choose" if is_replay else "choose"
-                    raise OutputError(f"{path} exists; {remedy} another output path")
-                os.ftruncate(descriptor, 0)
-                yield partial
-                _publish(descriptor, partial, target)
-            except BaseException as error:
-                if not isinstance(error, Salvageable):
-                    partial.unlink(missing_ok=True)
-                raise
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise OutputError(cannot_write(path, error)) from error
+        with drafting(path, inputs, force, is_replay, suffix=suffix, like=like) as partial:
+            yield partial
 
 
 @contextmanager
-def locked(partial: Path, create: bool = False) -> Iterator[int]:
-    """Hold a partial file against other writers. The lock ends with its process."""
-    descriptor = os.open(partial, os.O_RDWR | os.O_NOFOLLOW | os.O_CREAT * create, 0o666)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            # Its last holder may have published it between our open and our lock.
-            ours = os.path.samestat(os.fstat(descriptor), partial.stat())
-        except (BlockingIOError, FileNotFoundError):
-            ours = False
-        if not ours:
+def drafting(
+    path: Path,
+    inputs: Iterable[str | Path],
+    force: bool,
+    is_replay: bool,
+    *,
+    extends: bool = False,
+    suffix: str = PARTIAL,
+    like: Path | None = None,
+    keep: Callable[[], object] = lambda: False,
+) -> Iterator[Path]:
+    """`staged_output` for a regular file, leaving the block's own errors as they are.
+
+    A replay that `extends` what is there may replace it. After a failure the partial file stays
+    if `keep` says so.
+    """
+
+    def guard() -> None:
+        if not (force or extends):
+            _refuse_replacing(path, target, is_replay)
+
+    with ExitStack() as stack:
+        with explaining_failure(path):
+            target, partial = _prepare(path, inputs, suffix)
+            model = like if like and not target.exists() else target
+            stack.enter_context(locked(partial))
+            if not force and suffix == PARTIAL:
+                _refuse_leftover(partial_of(path))
+            guard()
+            draft = stack.enter_context(_Draft(partial, model, keep))
+        yield partial
+        with explaining_failure(path):
+            guard()  # Another program may have taken the name since.
+            draft.publish(target)
+
+
+class _Draft:
+    """A new partial file. It is never an old one emptied, which a stalled writer may still hold."""
+
+    def __init__(self, path: Path, model: Path, keep: Callable[[], object]) -> None:
+        self._path, self._keep = path, keep
+        self._model = model.stat() if model.exists() else None
+        mode = (self._model.st_mode & 0o777 | 0o600) if self._model else 0o666
+        path.unlink(missing_ok=True)
+        self._file = open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
+        if self._model and hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(path, -1, self._model.st_gid)
+
+    def __enter__(self) -> "_Draft":
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        is_ours = self._file.closed or is_at(self._file.fileno(), self._path)
+        with suppress(OSError):  # It would only hide the first error.
+            self._file.close()
+        if failure and is_ours and not self._keep():
+            with suppress(OSError):
+                self._path.unlink()
+
+    def publish(self, target: Path) -> None:
+        _sync(self._file.fileno())
+        if not is_at(self._file.fileno(), self._path):
             raise OutputError(
-                f"another process is writing {partial.with_suffix('')}; "
-                "wait for it or choose another path"
+                f"{self._path} was removed or replaced while it was written", "write it again"
             )
-        yield descriptor
-    finally:
-        os.close(descriptor)
+        self._file.close()  # Windows renames no open file.
+        if self._model:
+            with suppress(OSError):  # Some shares keep no permissions.
+                self._path.chmod(stat.S_IMODE(self._model.st_mode))
+        self._path.replace(target)
+        _sync_folder(target.parent)
 
 
-def cannot_write(path: Path, error: OSError) -> str:
-    cause = os.strerror(error.errno) if error.errno else str(error)
-    remedy = _REMEDIES.get(error.errno or 0, "choose a folder that you can write to")
-    return f"cannot write {path}: {cause}; {remedy}"
+def partial_of(path: Path, suffix: str = PARTIAL) -> Path:
+    """Where `path` is written first: beside it, or beside the file that it is a link to."""
+    return Path(f"{os.path.realpath(path) if os.path.islink(path) else path}{suffix}")  # noqa: PTH114
 
 
-def refusal_to_grow(path: Path) -> OSError | None:
-    """What the system says if a file of this size, in this folder, may not take another MiB."""
-    from tempfile import TemporaryFile
-
+@contextmanager
+def explaining_failure(path: Path) -> Iterator[None]:
+    """Turn the system's refusal to write into an `OutputError` about `path`."""
     try:
-        with TemporaryFile(dir=path.parent) as trial:
-            trial.seek(path.stat().st_size)
-            trial.write(os.urandom(1 << 20))  # Zeros could be stored in no space.
-            trial.flush()
-            os.fsync(trial.fileno())
+        yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        return error
-    return None
+        cause = os.strerror(error.errno) if error.errno else str(error)
+        remedy = _REMEDIES.get(error.errno or 0, "choose a folder that you can write to")
+        raise OutputError(f"cannot write {path}: {cause}", remedy) from error
 
 
 def quoted(path: Path) -> str:
     """`path` as it would be typed in a shell."""
-    return shlex.quote(str(path))
+    return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
 def is_hdf5(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(_HDF5_SIGNATURE)) == _HDF5_SIGNATURE
+        return superblock_offset(file) is not None
 
 
-def _refuse_inputs(inputs: Iterable[str | Path], *outputs: Path) -> None:
+def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Path, Path]:
+    """Make the folder. Return the file that `path` leads to, and its partial file."""
+    if path.exists() and not path.is_file():
+        raise OutputError(f"{path} is not a regular file", "give a file name")
+    target = Path(os.path.realpath(path))
+    partial = partial_of(target, suffix)
     for source in map(Path, inputs):
-        if source.exists() and any(out.exists() and out.samefile(source) for out in outputs):
-            raise OutputError(
-                f"{outputs[0]} would overwrite the input {source}; choose another path"
-            )
+        if source.exists() and any(f.exists() and f.samefile(source) for f in (target, partial)):
+            raise OutputError(f"{path} would overwrite the input {source}", "choose another path")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target, partial
 
 
-def _publish(descriptor: int, partial: Path, target: Path) -> None:
-    with suppress(FileNotFoundError):
-        os.fchmod(descriptor, stat.S_IMODE(target.stat().st_mode))
-    os.fsync(descriptor)
-    fcntl.flock(descriptor, fcntl.LOCK_SH)  # Lets readers in, and still no other writer.
-    partial.replace(target)
-    folder = os.open(target.parent, os.O_RDONLY)
+def _refuse_leftover(partial: Path) -> None:
+    if partial.is_file() and is_hdf5(partial):
+        raise OutputError(
+            f"{partial} is left from a run that failed or was killed",
+            f"rescue it with lifereplay recover {quoted(partial)}, or delete it",
+        )
+
+
+def _refuse_replacing(path: Path, target: Path, is_replay: bool) -> None:
+    if not target.exists():
+        return
+    remedy = "pass --force to replace it, or " * is_replay + "choose another output path"
+    if is_replay or is_hdf5(target):
+        raise OutputError(f"{path} exists", remedy)
+    with target.open("rb") as file:
+        if is_lfs_pointer(file.read(64)):
+            cause, fetch = not_fetched(path)
+            raise OutputError(cause, f"{fetch}, or {remedy}")
+
+
+def _sync(descriptor: int) -> None:
     try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:
+            raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, where the system lets us. The file is in place already."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

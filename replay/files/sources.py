@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...kernels.errors import InputError
+from .kinds import is_lfs_pointer, not_fetched
 
 
 @contextmanager
@@ -20,10 +21,13 @@ def read_limited(path: Path, limit: int) -> bytes:
     """The file's bytes, stopping one past `limit` so that the caller can refuse it."""
     try:
         with path.open("rb") as file:
-            return file.read(limit + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"cannot read {path}: {cause}; check the path") from None
+    if is_lfs_pointer(data):
+        raise InputError(*not_fetched(path))
+    return data
 
 
 def is_file(path: Path) -> bool:

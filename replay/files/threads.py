@@ -1,10 +1,14 @@
 """Threads for hashing, deflating and NumPy, all of which release the interpreter."""
 
+import _thread
+import atexit
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cache, partial
+from queue import Queue
 from typing import TypeVar
 
 from ...kernels import Grid
@@ -22,16 +26,68 @@ WORKERS = min(usable_cores(), 4)
 POOL_NAME = "lifereplay"
 # Below this a frame's work is mostly Python, and threads would only wait for each other.
 _MIN_CELLS_FOR_THREADS = 1 << 18
+_START_SECONDS = 1
+
+
+def start_thread(job: Callable[[], object]) -> bool:
+    """Run `job` on a new thread if the system grants one, and say whether it did.
+
+    `Thread.start` would wait for ever for a thread that runs out of memory as it begins.
+    """
+    try:
+        _thread.start_new_thread(job, ())
+    except (RuntimeError, MemoryError):
+        return False
+    return True
+
+
+class _Pool:
+    """Up to `WORKERS` threads. While none runs, each job is done at once by its caller."""
+
+    def __init__(self) -> None:
+        self._jobs: Queue[Callable[[], None]] = Queue()
+        self._is_running = threading.Event()
+        if sum(start_thread(self._work) for _ in range(WORKERS)):
+            self._is_running.wait(_START_SECONDS)
+
+    def run(self, job: Callable[[], None]) -> None:
+        if self._is_running.is_set():
+            self._jobs.put(job)
+        else:
+            job()
+
+    def wait(self) -> None:
+        self._jobs.join()
+
+    def _work(self) -> None:
+        self._is_running.set()
+        while True:
+            self._jobs.get()()
+            self._jobs.task_done()
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
+def _pool(process: int) -> _Pool:
     """Kept, so that threads keep their machines; a forked `process` needs its own."""
-    return ThreadPoolExecutor(WORKERS, POOL_NAME)
+    pool = _Pool()
+    # No job may be inside HDF5 or a kernel while Python takes them apart.
+    atexit.register(lambda: pool.wait() if os.getpid() == process else None)
+    return pool
 
 
 def submit(job: Callable[[], _Result]) -> Future[_Result]:
-    return _pool(os.getpid()).submit(job)
+    """Start `job` on the shared threads."""
+    future: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    future.set_running_or_notify_cancel()
+    _pool(os.getpid()).run(run)
+    return future
 
 
 def ordered_map(

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import h5py
 import numpy as np
@@ -21,48 +21,36 @@ from numpy.typing import DTypeLike, NDArray
 from ...kernels import LifeReplayError
 from ...kernels.packing import Packed, unpack
 from ..errors import UnreadableReplay
-from ..files.kinds import superblock_offset
-from ..files.pipes import is_pipe, seekable_copy
+from ..files.output import PARTIAL
+from .hdf5_opening import HDF5_ERRORS, open_hdf5, unfinished_replay, unreadable
 from .nbit import split_frames
 
 MAX_CHUNK_BYTES = 1 << 28  # The matching of the largest board.
 _MAX_ATTRIBUTE_BYTES = 1024
 _NBIT, _DEFLATE = h5py.h5z.FILTER_NBIT, h5py.h5z.FILTER_DEFLATE
-# A superblock's version, address sizes and flags while a writer has the file open.
-_BEING_WRITTEN = b"\3\10\10\1", b"\3\10\10\5"
-# h5py maps HDF5's error codes onto all of these.
-_HDF5_ERRORS = (OSError, KeyError, ValueError, TypeError, RuntimeError, OverflowError)
 
 
 class Container:
     def __init__(self, path: Path, unfinished: bool = False) -> None:
-        """`unfinished` opens a file whose writer died. Damage can hang HDF5 in that mode."""
+        """`unfinished` opens a file whose writer died."""
         self.path = path
-        self._piped = _copy_of_pipe(path) if is_pipe(path) else None
-        if not (self._piped or path.is_file()):
-            reason = "is not a file" if path.exists() else "does not exist"
-            raise UnreadableReplay(f"{path} {reason}; give the path of a replay")
-        try:
-            # HDF5 lets a process open a file twice only with equal locking, so keep h5py's.
-            locking = False if unfinished else None
-            source = self._piped or path
-            self._file = h5py.File(source, "r", locking=locking, rdcc_nbytes=0, swmr=unfinished)
-        except _HDF5_ERRORS as error:
-            raise self._unopened(error) from error
+        self._file, self._stream = open_hdf5(path, unfinished)
+        # A recording that failed closes its file, but never counts its frames.
+        if path.suffix == PARTIAL and not unfinished and self.attribute("frames") == 0:
+            self.close()
+            raise unfinished_replay(path, path)
 
     def close(self) -> None:
         self._file.close()
-        if self._piped:
-            self._piped.close()
+        if self._stream:
+            self._stream.close()
 
     @property
     def file_size(self) -> int:
-        return (os.fstat(self._piped.fileno()) if self._piped else self.path.stat()).st_size
+        return (os.fstat(self._stream.fileno()) if self._stream else self.path.stat()).st_size
 
     def unreadable(self, reason: str) -> UnreadableReplay:
-        return UnreadableReplay(
-            f"{self.path} cannot be read as a replay: {reason}", "restore it or record it again"
-        )
+        return unreadable(self.path, reason)
 
     @contextmanager
     def decoding(self, what: str) -> Iterator[None]:
@@ -70,7 +58,7 @@ class Container:
             yield
         except LifeReplayError:
             raise
-        except _HDF5_ERRORS as error:
+        except HDF5_ERRORS as error:
             if not self._file:
                 raise UnreadableReplay(f"{self.path} is closed; read it while open") from None
             raise self.unreadable(f"{what} is damaged ({error})") from error
@@ -107,7 +95,7 @@ class Container:
         return found
 
     def has_more_than(self, known: Collection[str]) -> bool:
-        """Whether there is a link, or an attribute written `path@name`, that is not `known`."""
+        """Whether there is a user block, or a link or `path@attribute` that is not `known`."""
 
         def is_unknown(path: str, node: Any) -> bool:
             if any(f"{path}@{name}" not in known for name in node.attrs):
@@ -120,39 +108,7 @@ class Container:
             return False
 
         with self.decoding("the list of its contents"):
-            return is_unknown("", self._file)
-
-    def _unopened(self, error: Exception) -> UnreadableReplay:
-        if isinstance(error, PermissionError):
-            return UnreadableReplay(f"{self.path} may not be read; check its permissions")
-        if isinstance(error, BlockingIOError):
-            return UnreadableReplay(f"another program is writing {self.path}; close it there first")
-        with self._piped or self.path.open("rb") as file:
-            start = superblock_offset(file)
-            file.seek(start or 0)
-            head = file.read(12)
-        if start is None:
-            return UnreadableReplay(
-                f"{self.path} is not a replay (not an HDF5 file); make one with lifereplay record"
-            )
-        if head[8:] in _BEING_WRITTEN:
-            return UnreadableReplay(
-                f"{self.path} is unfinished; if its writer has died, run lifereplay recover on it"
-            )
-        return self.unreadable(f"it is damaged or cut short ({error})")
-
-
-def _copy_of_pipe(path: Path) -> IO[bytes]:
-    try:
-        copy = seekable_copy(path, signature=b"\x89HDF")
-    except OSError as error:
-        raise UnreadableReplay(
-            f"cannot copy {path} to a temporary file: {error.strerror}; save it as a file first"
-        ) from error
-    if not os.fstat(copy.fileno()).st_size:
-        copy.close()
-        raise UnreadableReplay(f"nothing came through {path}; check the command that feeds it")
-    return copy
+            return self._file.userblock_size > 0 or is_unknown("", self._file)
 
 
 class Dataset:

@@ -1,11 +1,19 @@
 """Appends to the datasets of a new HDF5 file, one deflated chunk at a time."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
 from isal import igzip_lib
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ..errors import OutputError
+from ..files.output import explaining_failure
+from .hdf5_opening import HDF5_ERRORS, LOCKS_DEMANDED, NO_LOCKS
 
 Deflated: TypeAlias = bytes | NDArray[np.uint8]
 
@@ -17,6 +25,35 @@ def deflate(data: NDArray[Any], is_noise: bool = False) -> bytes:
     """Noise repeats only by chance, so not looking back makes it both smaller and faster."""
     window = _NARROWEST_WINDOW_BITS if is_noise else _WIDEST_WINDOW_BITS
     return igzip_lib.compress(data.data, _LEVEL, igzip_lib.COMP_ZLIB, hist_bits=window)
+
+
+@contextmanager
+def hdf5_writes(partial: Path) -> Iterator[None]:
+    """Turn HDF5's failure to write `partial` into an `OutputError` with the system's reason."""
+    path = partial.with_suffix("")
+    with explaining_failure(path):
+        try:
+            yield
+        except HDF5_ERRORS as error:
+            number = error.errno if isinstance(error, OSError) else None
+            if number in NO_LOCKS:
+                cause, remedy = LOCKS_DEMANDED
+                raise OutputError(f"cannot write {path}: {cause}", remedy) from error
+            if number:
+                raise
+            _try_growing(partial)  # h5py passes on the error's number for some calls only.
+            raise OutputError(f"cannot write {path}: {error}", "check the disk") from error
+
+
+def _try_growing(path: Path) -> None:
+    """Raise what the system says if a file of this size, in this folder, cannot grow a MiB."""
+    from tempfile import TemporaryFile
+
+    with TemporaryFile(dir=path.parent) as trial:
+        trial.seek(path.stat().st_size)
+        trial.write(os.urandom(1 << 20))  # Zeros could be stored in no space.
+        trial.flush()
+        os.fsync(trial.fileno())
 
 
 class Sink:

@@ -15,12 +15,12 @@ import msgspec
 import numpy as np
 
 from ...kernels import InputError, Matching, Settings
-from ..files.output import Salvageable, cannot_write, quoted, refusal_to_grow
-from ..files.threads import WORKERS, submit
+from ..errors import OutputError
+from ..files.threads import WORKERS, start_thread, submit
 from ..version import VERSION
 from .block import Block
 from .chunks import Chunk, FilePlan, Piece, encode
-from .hdf5_writing import Sink
+from .hdf5_writing import Sink, hdf5_writes
 from .schema import (
     ARRAY_DIGESTS,
     CHECKSUMMED,
@@ -51,7 +51,8 @@ class Writer:
         self._encoding: deque[Future[Chunk]] = deque()
         self._uncommitted: list[Chunk] = []
         self._run_digest = hashlib.sha256()
-        self._syncing = threading.Thread()
+        self._path, self._syncing = Path(file.filename), threading.Lock()
+        self._has_failed = False
         self._create_datasets()
         for name, value in msgspec.structs.asdict(self._header()).items():
             file.attrs[name] = np.bytes_(value.encode()) if isinstance(value, str) else value
@@ -70,13 +71,15 @@ class Writer:
         row = current.matching_row if current else None
         if matching and not (current and current.matching == matching):
             row = self._matchings.length
-            self._matchings.append(matching.partners[np.newaxis])
+            with self._storing():
+                self._matchings.append(matching.partners[np.newaxis])
         config = Config.of(settings, matching, row)
         if current and config.text == current.text:
             return current
-        self._texts.append(np.frombuffer(config.text, np.uint8))
-        self._offsets.append([self._texts.length] if current else [0, self._texts.length])
-        self._checksums.append([config.checksums()])
+        with self._storing():
+            self._texts.append(np.frombuffer(config.text, np.uint8))
+            self._offsets.append([self._texts.length] if current else [0, self._texts.length])
+            self._checksums.append([config.checksums()])
         self._config = config
         return config
 
@@ -96,12 +99,31 @@ class Writer:
             self.add(frames, partial(block.part, done, done + frames))
             done += frames
 
+    def commit_all(self) -> None:
+        """Commit every frame so far, or those before one that cannot be made. None may follow."""
+        try:
+            self._encode_pieces(backlog=0)
+        finally:
+            self._commit()
+
     def finish(self) -> None:
-        self._encode_pieces(backlog=0)
-        self._commit()
-        self._file.attrs.modify("frames", self.frames)
-        self._file.attrs.modify("digest", np.bytes_(self._header().run_digest(self._run_digest)))
-        self._file.flush()
+        self.commit_all()
+        digest = self._header().run_digest(self._run_digest)
+        with self._storing():
+            self._file.attrs.modify("frames", self.frames)
+            self._file.attrs.modify("digest", np.bytes_(digest))
+            self._file.flush()
+            self._file.close()
+
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        """Change the file. After one change has failed, a later one could commit wrong frames."""
+        if self._has_failed:
+            raise OutputError(f"cannot go on writing {self._path} after an error", "start again")
+        self._has_failed = True
+        with hdf5_writes(self._path):
+            yield
+        self._has_failed = False
 
     def _header(self) -> Header:
         plan = self.plan
@@ -136,10 +158,12 @@ class Writer:
             self._encoding.append(submit(partial(encode, self.plan, self._pieces)))
             self._pieces = []
         while len(self._encoding) > backlog:
-            chunk = self._encoding.popleft().result()
-            for name, sink in self._arrays.items():
-                sink.append_chunk(chunk.arrays[name], len(chunk.digests))
-            self._uncommitted.append(chunk._replace(arrays={}))
+            chunk = self._encoding[0].result()  # One that failed stays, so none can pass it.
+            with self._storing():
+                for name, sink in self._arrays.items():
+                    sink.append_chunk(chunk.arrays[name], len(chunk.digests))
+                self._uncommitted.append(chunk._replace(arrays={}))
+                self._encoding.popleft()
             if len(self._uncommitted) == _CHUNKS_PER_COMMIT:
                 self._commit()
 
@@ -147,17 +171,26 @@ class Writer:
         """The count of digests is the commit, so they reach the file after all else."""
         if not self._uncommitted:
             return
-        chunks, self._uncommitted = self._uncommitted, []
+        chunks = self._uncommitted
         digests = np.concatenate([chunk.digests for chunk in chunks])
-        for name, sink in self._columns.items():
-            sink.append(np.concatenate([chunk.columns[name] for chunk in chunks]))
-        self._file.flush()
-        self._digests.append(digests)
-        self._file.flush()
-        self._run_digest.update(digests.data)
-        self.committed = self._digests.length
-        if not self._syncing.is_alive():
-            self._syncing = _start_sync(self._file.filename)
+        with self._storing():
+            for name, sink in self._columns.items():
+                sink.append(np.concatenate([chunk.columns[name] for chunk in chunks]))
+            self._file.flush()
+            self._digests.append(digests)
+            self._file.flush()
+            self._run_digest.update(digests.data)
+            self.committed, self._uncommitted = self._digests.length, []
+        # Windows could neither sync through a second handle nor rename the file while it is open.
+        if os.name == "posix" and self._syncing.acquire(blocking=False):
+            start_thread(self._sync)
+
+    def _sync(self) -> None:
+        """Let the disk work while more frames are made, so that publishing waits less."""
+        # Publishing syncs through its own descriptor, which is told of any failure too.
+        with suppress(OSError), self._path.open("rb") as file:
+            os.fsync(file.fileno())
+        self._syncing.release()
 
 
 def require_room(frames: int) -> None:
@@ -170,43 +203,16 @@ def require_room(frames: int) -> None:
 @contextmanager
 def writing(partial_path: Path, plan: FilePlan) -> Iterator[Writer]:
     """Write the file that `staged_output` will publish."""
-    writer = file = None
-    try:
+    with hdf5_writes(partial_path):
         # v110 checksums all metadata, and HDF5 1.10 can still read it.
         # The chunk cache stays off: with it on, a full disk crashes HDF5.
         file = h5py.File(partial_path, "w", libver=("v110", "v110"), locking=False, rdcc_nbytes=0)
-        writer = Writer(file, plan)
+    try:
+        with hdf5_writes(partial_path):
+            writer = Writer(file, plan)
         yield writer
         writer.finish()
-        file.close()
-    except BaseException as error:
-        if file:
-            with suppress(Exception):  # It would only hide the first error.
-                file.close()
-        is_from_hdf5 = type(error) in (OSError, RuntimeError, ValueError)
-        if not (is_from_hdf5 and (cause := _system_error(error, partial_path))):
-            raise
-        if not (writer and writer.committed):
-            raise cause from error
-        raise Salvageable(
-            f"{cannot_write(partial_path.with_suffix(''), cause)}, then rescue the first "
-            f"{writer.committed} frames with lifereplay recover {quoted(partial_path)}"
-        ) from error
-
-
-def _system_error(error: BaseException, path: Path) -> OSError | None:
-    """h5py keeps the system's error number for some calls only."""
-    return error if isinstance(error, OSError) and error.errno else refusal_to_grow(path)
-
-
-def _start_sync(path: str) -> threading.Thread:
-    """Let the disk work while more frames are made, so that publishing waits less."""
-
-    def sync() -> None:
-        # Publishing syncs through its own descriptor, which is told of any failure too.
-        with suppress(OSError), Path(path).open("rb") as file:
-            os.fsync(file.fileno())
-
-    thread = threading.Thread(target=sync, daemon=True)
-    thread.start()
-    return thread
+    except BaseException:
+        with suppress(Exception):  # It would only hide the first error.
+            file.close()
+        raise

@@ -1,6 +1,5 @@
 """Record a run, or take a recorded one further."""
 
-import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -10,13 +9,11 @@ from typing import Any
 from ...kernels import Cell, InputError, World
 from ...kernels.world import require_count
 from ..files.control import Progress, held_signals, no_progress
-from ..files.output import staged_output
 from ..files.pipes import is_pipe
 from ..format.chunks import FilePlan
-from ..format.writer import writing
 from ..scenarios.loading import Scenario, load_scenario
 from ..scenarios.open_plane import first_at_edge
-from .publishing import interrupted, publishing, recording
+from .publishing import Write, interrupted, keep_original, publishing, recording
 from .reader import open_replay
 from .recorder import Recorder
 
@@ -94,16 +91,15 @@ def step(
     edited: World | None = None
     notes: tuple[str, ...] = ()
 
-    def begin(stack: ExitStack, partial: Path) -> Recorder:
+    def begin(stack: ExitStack, write: Write) -> Recorder:
         """The input is read under the output's lock, or another writer's Steps could be lost."""
         nonlocal edited, notes
         source = stack.enter_context(open_replay(path))
         start = source.select(at, frame)
         edited = _edited(start.world, rules, topology, paint)
         if output is None and source.store.has_additions():
-            notes = _keep_original(target, start.generation)
-        writer = stack.enter_context(writing(partial, FilePlan.of(source.store)))
-        return Recorder.continuing(writer, source, start)
+            notes = keep_original(target, start.generation)
+        return Recorder.continuing(write(FilePlan.of(source.store)), source, start)
 
     inputs = [] if output is None else [path]
     with held_signals(), publishing(target, begin, inputs, force, output is None) as recorder:
@@ -111,13 +107,6 @@ def step(
             recorder.edit(edited)
         recorder.step(steps, progress)
     return Recorded(target, recorder.frames, recorder.world, notes)
-
-
-def _keep_original(path: Path, generation: int) -> tuple[str, ...]:
-    kept = path.with_suffix(f".at-{generation}{path.suffix}")
-    with staged_output(kept, is_replay=True) as partial:
-        shutil.copyfile(path, partial)
-    return (f"{path} held data that lifereplay does not carry over; the original is now {kept}",)
 
 
 def _scenario_of(world: World) -> Scenario:

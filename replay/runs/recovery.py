@@ -1,27 +1,20 @@
-"""Rescues the committed frames of a replay whose writer was killed."""
+"""Rescues the committed frames of a replay whose writer failed or was killed."""
 
-import signal
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...kernels import InputError, LifeReplayError
-from ...kernels.errors import cause_of
-from ..errors import OutputError, UnreadableReplay
+from ..errors import DamagedReplay, ForeignFile, UnreadableReplay
 from ..files.control import Progress, no_progress
-from ..files.output import PARTIAL, cannot_write, locked, staged_output
+from ..files.locks import locked
+from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output
+from ..files.sources import is_file
 from ..format.chunks import FilePlan
 from ..format.integrity import block_problems, earliest
 from ..format.store import Store
 from ..format.writer import writing
 from .reader import Replay
 from .recording import Recorded
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-# The largest frame is read in about a second; damage makes HDF5 retry without end.
-STALL_SECONDS = 8
 
 
 def recover(
@@ -35,18 +28,16 @@ def recover(
 
     The partial file is deleted once all that it committed is safe.
     """
-    partial = Path(path) if str(path).endswith(PARTIAL) else Path(f"{path}{PARTIAL}")
-    if not partial.is_file():
+    partial = Path(path) if str(path).endswith(PARTIAL) else partial_of(Path(path))
+    if not is_file(partial):
         raise InputError(
             f"{partial} does not exist, so there is nothing to recover; check the path"
         )
     target = _free_name(partial.with_suffix("")) if output is None else Path(output)
     with ExitStack() as held:
-        try:
+        with explaining_failure(partial):
             held.enter_context(locked(partial))
-        except OSError as error:
-            raise OutputError(cannot_write(partial, error)) from error
-        sound, trouble = _scan_apart(partial, progress)
+        sound, trouble = _scan(partial, progress)
         if not sound:
             raise UnreadableReplay(
                 f"{partial} holds no committed frame; delete it and record again"
@@ -61,6 +52,7 @@ def recover(
                 force=force,
                 is_replay=True,
                 suffix=".rescue" if own else PARTIAL,
+                like=partial,
             ) as staged,
             writing(staged, FilePlan.of(store)) as writer,
         ):
@@ -91,47 +83,18 @@ def _free_name(name: Path) -> Path:
     return name.with_suffix(f".recovered{name.suffix}") if name.exists() else name
 
 
-def _scan_apart(partial: Path, progress: Progress) -> tuple[int, str | None]:
-    """How many leading frames are sound, and what is wrong after them.
-
-    Another process reads first, so that it can be killed if HDF5 hangs.
-    """
-    import multiprocessing
-
-    context = multiprocessing.get_context("fork")  # It keeps families that the caller registered.
-    receiver, sender = context.Pipe(duplex=False)
-    scanner = context.Process(target=_scan, args=(partial, sender), daemon=True)
-    scanner.start()
-    sender.close()
+def _scan(partial: Path, progress: Progress) -> tuple[int, str | None]:
+    """How many leading frames are sound, and what is wrong after them."""
     sound = 0
     try:
-        with suppress(EOFError):
-            while receiver.poll(STALL_SECONDS):
-                message = receiver.recv()
-                if not isinstance(message, tuple):
-                    return sound, message
-                sound, committed = message
-                progress(sound, 2 * committed)
-        return sound, "it is too damaged to read"
-    finally:
-        scanner.kill()
-        scanner.join()
-        receiver.close()
-
-
-def _scan(partial: Path, sender: "Connection") -> None:
-    """Send the sound and committed counts as they grow, then what went wrong or None."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    try:
-        signal.alarm(2 * STALL_SECONDS)  # Ends a hung scanner whose parent was killed.
         with Store(partial, unfinished=True) as store:
             for block in store.blocks():
-                signal.alarm(2 * STALL_SECONDS)
                 problems = earliest(block_problems(store, block))
-                sound = problems[0].frame if problems else (block.start or 0) + len(block)
-                sender.send((sound, store.frames))
+                sound = (problems[0].frame or 0) if problems else (block.start or 0) + len(block)
+                progress(sound, 2 * store.frames)
                 store.refuse(problems)
-        sender.send(None)
-    except LifeReplayError as error:
-        sender.send(cause_of(error))
+    except ForeignFile:
+        raise
+    except (DamagedReplay, UnreadableReplay) as error:
+        return sound, error.cause
+    return sound, None

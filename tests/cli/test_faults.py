@@ -18,7 +18,6 @@ from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.replay.format.store import Store
 from lifereplay.replay.format.writer import Writer
-from lifereplay.replay.runs import recovery
 
 ENDLESS = ["--steps", "9000000"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -124,14 +123,13 @@ def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkey
     assert rescued
 
 
-def test_recover_gives_up_on_a_damaged_partial_and_keeps_it(busy_writer, monkeypatch):
+def test_recover_gives_up_on_a_damaged_partial_and_keeps_it(busy_writer):
     process = busy_writer("record", "switchboard", "-o", "run.h5", *ENDLESS)
     process.kill()
     process.wait()
     damaged = bytearray(Path("run.h5.partial").read_bytes())
     damaged[damaged.index(b"OHDR") + 20] ^= 1
     Path("run.h5.partial").write_bytes(damaged)
-    monkeypatch.setattr(recovery, "STALL_SECONDS", 1)
     with pytest.raises(replay.UnreadableReplay, match="no committed frame"):
         replay.recover("run.h5")
     assert Path("run.h5.partial").read_bytes() == damaged
