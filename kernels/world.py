@@ -20,7 +20,7 @@ from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
 from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
-from .packing import Packed, pack, unpack
+from .packing import Packed, pack, populations, unpack
 from .rules import Rules, changed_rules
 from .settings import Settings
 
@@ -45,7 +45,8 @@ class World:
     family: AnyFamily
     settings: Settings
     generation: int
-    board: Cells
+    packed: Packed
+    """The board, eight cells to a byte."""
     matching: Matching | None
     start: Start
     evidence: Mapping[str, Cells] | None = None
@@ -99,11 +100,12 @@ class World:
 
     @cached_property
     def population(self) -> int:
-        return int(np.count_nonzero(self.board))
+        return int(populations(self.packed))
 
     @cached_property
-    def packed(self) -> Packed:
-        return pack(self.board)
+    def board(self) -> Cells:
+        """Read-only zeros and ones, `[y, x]`."""
+        return read_only(unpack(self.packed, 1, self.grid.shape))
 
     @property
     def clock(self) -> int:
@@ -135,8 +137,7 @@ class World:
 
     def restored(self, board: Packed, generation: int) -> "World":
         """This world with another board and generation, and without evidence."""
-        cells = read_only(unpack(board, 1, self.grid.shape))
-        return replace(self, generation=generation, board=cells, evidence=None)
+        return replace(self, generation=generation, packed=board, evidence=None)
 
     def paint(self, cells: Mapping[Cell, bool | int]) -> "World":
         """Set each `(x, y)` alive or dead."""
@@ -146,15 +147,15 @@ class World:
             if alive not in (0, 1):
                 raise InputError(f"cell {x},{y} cannot be {alive!r}; paint it 0 or 1")
             board[y, x] = alive
-        return self._edited(self.settings, read_only(board))
+        return self._edited(self.settings, pack(board))
 
     def with_rules(self, changes: Mapping[str, object] | None = None, **more: object) -> "World":
         rules = changed_rules(self.rules, {**(changes or {}), **more})
-        return self._edited(replace(self.settings, rules=rules), self.board)
+        return self._edited(replace(self.settings, rules=rules), self.packed)
 
     def with_topology(self, topology: str) -> "World":
         grid = replace(self.grid, topology=parse_topology(topology))
-        return self._edited(replace(self.settings, grid=grid), self.board)
+        return self._edited(replace(self.settings, grid=grid), self.packed)
 
     def with_opening(self, **changes: Any) -> "World":
         """Change the `seed`, `density`, `cells` or `name` that Reset builds from.
@@ -181,7 +182,7 @@ class World:
     def clear(self) -> "World":
         """An empty board at generation 0, with the same matching."""
         settings = replace(self.settings, density=None, opening="empty")
-        board = read_only(np.zeros(self.grid.shape, np.uint8))
+        board = np.zeros_like(self.packed)
         return World(self.family, settings, 0, board, self.matching, self.start)
 
     def last_step(self) -> StepView[Any] | None:
@@ -213,8 +214,8 @@ class World:
         alive = bool(step.board[cell[1], cell[0]])
         return StepAccount(step.generation, alive, outcome, tuple(self.family.facts(step, cell)))
 
-    def _edited(self, settings: Settings, board: Cells) -> "World":
-        return replace(self, settings=settings, board=board, evidence=None, no_evidence=EDITED)
+    def _edited(self, settings: Settings, board: Packed) -> "World":
+        return replace(self, settings=settings, packed=board, evidence=None, no_evidence=EDITED)
 
 
 def require_count(value: object, name: str, minimum: int = 0, maximum: int = MAX_GENERATION) -> int:
@@ -248,4 +249,4 @@ def _opened(
     # A name may come from a file name that is not valid Unicode.
     name = opening.name[:MAX_NAME_LENGTH].encode(errors="replace").decode()
     settings = Settings(rules, grid, seed, density, name)
-    return World(family, settings, 0, board, matching, Start(opening, board))
+    return World(family, settings, 0, pack(board), matching, Start(opening, board))

@@ -29,6 +29,7 @@ class Value:
         self.code, self.raw = code, raw
 
     __add__, __sub__, __mul__, __mod__ = map(_operator, ("add", "sub", "mul", "urem"))
+    __floordiv__ = _operator("udiv")
     __and__, __or__, __xor__ = map(_operator, ("and_", "or_", "xor"))
     __lshift__, __rshift__ = map(_operator, ("shl", "lshr"))
     __lt__, __gt__, equals, differs = (

@@ -63,5 +63,10 @@ class Layout:
         start = -address(room) // 8 % TILE_ROWS
         return room[start : start + length].reshape(count, self.geometry.words)
 
+    def cells(self, plane: Words) -> Words:
+        """A `[column, y]` view of a plane, without its border."""
+        at = self.geometry
+        return plane[at.origin : at.words - at.stride].reshape(-1, at.stride)[:, : at.height]
+
 
 layout_of = lru_cache(maxsize=64)(Layout)

@@ -1,4 +1,4 @@
-"""Writes the kernels that take many Steps. They differ in what they keep of each."""
+"""Writes kernels that take many Steps and return how many. They differ in what they keep."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -34,6 +34,11 @@ class Loop:
             board, spare = is_odd.choose(job.spare, job.board), is_odd.choose(job.board, job.spare)
             yield done, job._replace(board=board, spare=spare, generation=job.generation + done)
 
+    def stop_if(self, condition: Value, done: Value) -> None:
+        """Write an early return of the Steps `done`."""
+        with self.code.when(condition):
+            self.code.give(done)
+
     def step(self, job: Job[Value], keep: Callable[[Tile, list[Value]], None]) -> None:
         code, wiring = self.code, self.wiring
         if wiring.idle is None:
@@ -46,14 +51,7 @@ class Loop:
             Passes(code, self.at, job._replace(scratch=later), wiring.idle).write(keep)
 
 
-def write_advancing(code: Code, wiring: Wiring) -> None:
-    """Keep only the last board."""
-    loop = Loop(code, wiring)
-    with loop.steps() as (_, job):
-        loop.step(job, lambda tile, outputs: None)
-
-
-def write_storing(code: Code, wiring: Wiring) -> None:
+def write_storing(code: Code, wiring: Wiring) -> Value:
     """Keep every output in the planes `[output, frame]`, of which there are `frames` each."""
     loop = Loop(code, wiring)
     history, frames = loop.own_arguments
@@ -66,9 +64,10 @@ def write_storing(code: Code, wiring: Wiring) -> None:
                 plane[tile.start] = value
 
         loop.step(job, store)
+    return loop.job.steps
 
 
-def write_counting(code: Code, wiring: Wiring) -> None:
+def write_counting(code: Code, wiring: Wiring) -> Value:
     """Keep a row for the first board and for each Step: a fingerprint, then each output's cells."""
     loop = Loop(code, wiring)
     table, zeros = Array(*loop.own_arguments), code.constant([0] * TILE_ROWS)  # type: ignore[arg-type]
@@ -91,3 +90,4 @@ def write_counting(code: Code, wiring: Wiring) -> None:
     with loop.steps() as (done, job):
         loop.step(job, add)
         finish(done + 1)
+    return loop.job.steps

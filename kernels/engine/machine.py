@@ -9,6 +9,7 @@ from ..grid import Grid
 from ..matching import Matching
 from ..packing import Packed
 from .circuit import Circuit
+from .code import Value
 from .compiler import address, compiled
 from .layout import Words, layout_of
 from .moves import QUEUE_LENGTH, partner_bits
@@ -17,35 +18,40 @@ from .passes import Job, scratch_planes
 
 
 class Machine:
-    def __init__(self, grid: Grid, matching: Matching | None, board: Packed, generation: int):
+    def __init__(
+        self, grid: Grid, matching: Matching | None, board: Packed | None, generation: int
+    ) -> None:
         self.layout, self.generation, self._matching = layout_of(grid), generation, matching
         self.board, self.spare = self.layout.new_planes(2)
         """After a Step, `spare` holds the board before it."""
         self._programs: dict[tuple[object, Circuit], tuple[Any, ...]] = {}
-        load_plane(self.layout, board, self.board)
+        self.last_kernel: object = None
+        """What wrote the kernel that ran last."""
+        if board is not None:
+            load_plane(self.layout, board, self.board)
 
     def packed(self, plane: Words) -> Packed:
         board: Packed = pack_planes(self.layout, plane.reshape(1, 1, -1), 1)[0]
         return board
 
-    def run(self, write: Callable[..., None], circuit: Circuit, steps: int, *more: int) -> None:
-        """Take Steps with the kernel that `write` makes of `circuit`. `more` are its arguments."""
+    def run(self, write: Callable[..., Value], circuit: Circuit, steps: int, *more: int) -> None:
+        """Take up to `steps` with the kernel that `write` makes of `circuit`."""
         if (write, circuit) not in self._programs:
             self._programs[write, circuit] = self._program(write, circuit, len(more))
         kernel, tables, _ = self._programs[write, circuit]
         boards = address(self.board), address(self.spare)
-        kernel(*self.layout.geometry, *boards, *tables, self.generation, steps, *more)
-        self.generation += steps
+        steps = kernel(*self.layout.geometry, *boards, *tables, self.generation, steps, *more)
+        self.generation, self.last_kernel = self.generation + steps, write
         if steps % 2:
             self.board, self.spare = self.spare, self.board
 
-    def _program(self, write: Callable[..., None], circuit: Circuit, more: int) -> tuple[Any, ...]:
+    def _program(self, write: Callable[..., Value], circuit: Circuit, more: int) -> tuple[Any, ...]:
         """The kernel, the addresses of its tables in the order of `Job`, and those tables."""
         if circuit.crosses and not self._matching:
             raise TypeError("a family that reads counterparts must declare matched=True")
         wiring, layout, matching = circuit.wiring, self.layout, self._matching
         tables = (
-            layout.new_planes(sum(map(scratch_planes, filter(None, (wiring, wiring.idle))))),
+            layout.new_planes(2 * scratch_planes(wiring)),  # For idle Steps, or for odd ones.
             np.array(circuit.parameters, np.uint64),
             partner_bits(matching, layout) if circuit.crosses and matching else np.empty(0),
             np.empty(QUEUE_LENGTH, np.uint32),

@@ -12,16 +12,14 @@ from ..packing import OCCUPANCY, Packed
 from ..settings import Settings
 from .compiler import address
 from .layout import Words
-from .loops import write_advancing, write_counting, write_storing
+from .loops import write_counting, write_storing
 from .machine import Machine
 from .packer import pack_planes
+from .shortcuts import Shortcuts
 from .tracing import circuit_of, counting_circuit, traced
 
 FINGERPRINT, POPULATION, CHANGED, FIRST_COUNTER = range(4)
 """The columns of `Stepper.counts`."""
-
-# A kernel cannot be interrupted, so each call is kept to a fraction of a second.
-_CELL_STEPS_PER_CALL, _LEAST_CELLS = 1 << 30, 1 << 14
 
 
 class Stepper:
@@ -37,7 +35,8 @@ class Stepper:
     ) -> None:
         self.family, self._rules = family, settings.rules
         self._machine = Machine(settings.grid, matching, board, generation)
-        self.brief_steps = max(_CELL_STEPS_PER_CALL // max(settings.grid.cells, _LEAST_CELLS), 1)
+        self._shortcuts = Shortcuts(self._machine, circuit_of(family, settings.rules))
+        self.brief_steps = self._shortcuts.brief_steps
         """As many Steps as take a fraction of a second."""
 
     @property
@@ -61,8 +60,7 @@ class Stepper:
 
     def advance_briefly(self, generation: int) -> None:
         """Go toward `generation` for a fraction of a second."""
-        steps = min(generation - self.generation, self.brief_steps)
-        self._machine.run(write_advancing, circuit_of(self.family, self._rules), steps)
+        self._shortcuts.advance_briefly(generation)
 
     def arrays(self, generations: Sequence[int], evidence: bool = True) -> Mapping[str, Packed]:
         """Go through these rising `generations`, and give their `[frame, byte]` arrays."""

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...kernels import AnyFamily, Cells, Grid, InputError, World, family_named
 from ...kernels.grid import MAX_SIDE, Size, small_integers
-from ...kernels.packing import OCCUPANCY
+from ...kernels.packing import OCCUPANCY, pack
 from ...kernels.world import MAX_GENERATION
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
@@ -161,7 +161,7 @@ def _write(
             writer.add(len(batch), partial(make, opening.generation + writer.frames, STEP, values))
             progress(writer.frames, max(frames.expected, writer.frames))
     generation = opening.generation + writer.frames - 1
-    return replace(opening, generation=generation, board=values[OCCUPANCY][-1])
+    return opening.restored(pack(values[OCCUPANCY][-1]), generation)
 
 
 def _checked(

@@ -12,7 +12,7 @@ from ..format.integrity import checked_on_use
 from ..format.schema import STEP, Config, frames_per_chunk
 from ..format.store import Store
 
-_CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 1024, 64
+_CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 256, 64
 
 
 def stepper_from(block: Block, offset: int) -> Stepper:

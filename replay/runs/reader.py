@@ -200,7 +200,7 @@ class Replay:
         if index and len(names) < len(self.family.evidence):
             rebuilt = self._bare_world(self._board_block(index - 1), 0)
             rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
-            if rebuilt.evidence is None or not np.array_equal(rebuilt.board, world.board):
+            if rebuilt.evidence is None or not np.array_equal(rebuilt.packed, world.packed):
                 lack = f"only {', '.join(names)} was" if names else "it was not"
                 reason = f"{lack} imported, and this board does not follow from the one before"
                 return Frame(index, event, replace(world, no_evidence=reason), evidence)
@@ -208,7 +208,7 @@ class Replay:
         return Frame(index, event, replace(world, evidence=evidence, no_evidence=None), evidence)
 
     def _bare_world(self, block: Block, offset: int) -> World:
-        board, config = read_only(block.cells(OCCUPANCY, offset)), block.config
+        board, config = block.arrays[OCCUPANCY][offset], block.config
         generation = int(block.generations[offset])
         return World(self.family, config.settings, generation, board, config.matching, self._start)
 

@@ -1,0 +1,116 @@
+"""Skipping tiles and cycles, and sharing a board among cores, changes no bit."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from worlds import worlds
+
+from lifereplay import kernels, replay
+from lifereplay.kernels import World
+from lifereplay.kernels.planes import neighbor, numbered
+
+SHIPS = [replay.read_pattern(name).cells for name in ("glider", "lwss", "acorn", "pulsar")]
+
+
+def stepped_plainly(world, steps):
+    """Counting computes every cell of every Step."""
+    stepper = world.stepper()
+    stepper.counts(steps)
+    return world.reached_by(stepper)
+
+
+def assert_same(world, steps):
+    quick, plain = world.step(steps), stepped_plainly(world, steps)
+    assert quick.generation == plain.generation
+    assert np.array_equal(quick.packed, plain.packed)
+    assert np.array_equal(quick.evidence["outcome"], plain.evidence["outcome"])
+    return quick
+
+
+def drift(board, rules):
+    """Everything moves three cells east and three north, through planes that are mostly set."""
+    for _ in range(3):
+        board = ~neighbor(~board, -1, 1)
+    return kernels.Transition(board, {"outcome": numbered({1: board})})
+
+
+DRIFT = kernels.Family(
+    name="drift",
+    title="Drift",
+    summary="Everything moves",
+    rules=kernels.Rules,
+    step=drift,
+    evidence={"outcome": 4},
+    outcomes=(kernels.Outcome("off", "#000000", False), kernels.Outcome("on", "#ffffff", True)),
+    facts=lambda step, cell: [],
+)
+
+
+@st.composite
+def sparse_worlds(draw):
+    """A few patterns beside the edges and corners of a board, or anywhere on it."""
+    width = draw(st.sampled_from([1024, 1025, 1026, 1087, 700]))
+    height = draw(st.sampled_from([1024, 1025, 1026, 1031, 1500]))
+    cells = np.zeros((height, width), np.uint8)
+    for _ in range(draw(st.integers(1, 6))):
+        placed, pattern = np.zeros_like(cells), draw(st.sampled_from(SHIPS))
+        pattern = np.rot90(pattern, draw(st.integers(0, 3)))
+        placed[: pattern.shape[0], : pattern.shape[1]] = pattern
+        shifts = st.integers(-40, 40) | st.integers(0, 1000)
+        cells |= np.roll(placed, (draw(shifts), draw(shifts)), (0, 1))
+    family, rules = draw(
+        st.sampled_from(
+            [
+                ("life", {}),
+                ("life", {"rule": "B36/S23"}),
+                ("life", {"rule": "B0123478/S01234678"}),
+                ("life", {"rule": "B01245/S0125"}),
+                ("life", {"rule": "B2/S"}),
+                ("mutual-aid", {}),
+                ("mutual-aid", {"support_min": 5}),
+                (DRIFT, {}),
+            ]
+        )
+    )
+    topology, generation = draw(st.sampled_from(["torus", "bounded"])), draw(st.integers(0, 1))
+    return World.create(family, cells=cells, rules=rules, topology=topology, generation=generation)
+
+
+@given(sparse_worlds(), st.integers(1600, 2600))
+def test_sleeping_tiles_change_no_bit(world, steps):
+    edited = assert_same(world, steps).paint({(0, 0): 1, (1, 0): 1, (2, 0): 1, (2, 1): 1})
+    assert_same(edited, 1601)
+
+
+@settings(max_examples=150)
+@given(worlds(), st.integers(500, 5000))
+def test_skipping_cycles_changes_no_bit(world, steps):
+    assert_same(world, steps)
+
+
+@pytest.mark.parametrize("size", [20, 1024])
+def test_a_cycle_of_any_length_is_skipped(size):
+    world = replay.load_scenario("life", pattern="glider", size=size).world
+    laps = 10**14 // (4 * size) * 4 * size
+    assert np.array_equal(world.step(laps + 7).board, world.step(7).board)
+
+
+def test_a_board_that_recurs_off_the_clock_is_no_cycle():
+    rules = {"mode": "periodic", "interval": 3001}
+    world = replay.load_scenario("switchboard", pattern="block", size=8, rules=rules).world
+    assert (world.step(3000).population, assert_same(world, 10**4).population) == (4, 0)
+
+
+@pytest.mark.parametrize("topology", ["torus", "bounded"])
+@pytest.mark.parametrize("family", ["life", "mutual-aid"])
+def test_bands_change_no_bit(family, topology):
+    assert_same(World.create(family, size=(4099, 2051), topology=topology), 200)
+
+
+def test_a_settled_run_is_recorded_verified_and_sought_without_its_steps(tmp_path):
+    options = {"pattern": "glider", "size": 1024, "steps": 10**7, "every": 10**6}
+    path = replay.record("life", tmp_path / "run.h5", **options).path
+    assert replay.verify(path).steps == 10**7
+    with replay.open(path) as run:
+        assert np.array_equal(run.at(4096 * 2000 + 5).occupancy, run[0].world.step(5).board)
