@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ...kernels import InputError, LifeReplayError
+from .trial import run_seeds
 from .workers import TaskFailed, Workers
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 30
@@ -20,7 +22,8 @@ def cluster_workers(address: str) -> Iterator[Workers]:
                 f"the scheduler at {address} has no workers; start some with dask worker {address}"
             ) from None
         try:
-            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+            submit = partial(client.get_executor(pure=False).submit, run_seeds)
+            yield Workers(submit, sum(client.nthreads().values()))
         except TaskFailed as failure:
             cause = failure.__cause__
             raise LifeReplayError(

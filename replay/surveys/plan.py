@@ -38,7 +38,7 @@ class LeftOut(NamedTuple):
 
 
 @dataclass
-class Plan:
+class SurveyPlan:
     source: str | Path
     options: Mapping[str, Any]
     """For `load_scenario`."""
@@ -66,9 +66,11 @@ class Plan:
 
 def make_plan(
     source: str | Path, seeds: Seeds, sweep: Sweep, steps: int, options: Mapping[str, Any]
-) -> Plan:
+) -> SurveyPlan:
     family, steps = family_of(source), require_count(steps, "steps", maximum=MAX_STEPS)
-    plan = Plan(source, options, family, parse_sweep(sweep, family), parse_seeds(seeds), steps)
+    plan = SurveyPlan(
+        source, options, family, parse_sweep(sweep, family), parse_seeds(seeds), steps
+    )
     _refuse_conflicts(plan)
     _refuse_excess(plan)
     boards: dict[bytes, Cells] = {}
@@ -85,7 +87,7 @@ def make_plan(
     return replace(plan, notes=plan.notes + _seed_notes(plan))
 
 
-def _refuse_conflicts(plan: Plan) -> None:
+def _refuse_conflicts(plan: SurveyPlan) -> None:
     if plan.options.get("seed") is not None:
         raise InputError("a survey takes several seeds; give seeds, not seed")
     given = [key for key, value in plan.options.items() if value is not None]
@@ -94,7 +96,7 @@ def _refuse_conflicts(plan: Plan) -> None:
             raise InputError(f"{key} is both set and swept; keep one of the two")
 
 
-def _refuse_excess(plan: Plan) -> None:
+def _refuse_excess(plan: SurveyPlan) -> None:
     combinations = math.prod(map(len, plan.axes.values()))
     for count, limit, what in (
         (combinations, MAX_COMBINATIONS, "combinations"),
@@ -104,7 +106,7 @@ def _refuse_excess(plan: Plan) -> None:
             raise InputError(f"{count:,} {what} are more than {limit:,}; split the survey")
 
 
-def _scenario(plan: Plan, swept: dict[str, Any]) -> Scenario:
+def _scenario(plan: SurveyPlan, swept: dict[str, Any]) -> Scenario:
     world = {key: swept.pop(key) for key in WORLD_KEYS if key in swept}
     rules = {**(plan.options.get("rules") or {}), **swept}
     return load_scenario(plan.source, **{**plan.options, **world, "rules": rules}, steps=plan.steps)
@@ -119,7 +121,7 @@ def _trial(scenario: Scenario, steps: int, boards: dict[bytes, Cells]) -> Trial:
     return Trial(world.family.name, world.rules, world.grid, world.settings.density, cells, steps)
 
 
-def _seed_notes(plan: Plan) -> tuple[str, ...]:
+def _seed_notes(plan: SurveyPlan) -> tuple[str, ...]:
     is_seeded = plan.family.matched or any(trial.density for trial in plan.trials.values())
     if is_seeded or len(plan.seeds) == 1:
         return ()

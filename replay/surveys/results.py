@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...kernels.measure.regime import REGIMES, RegimeName
 from ...kernels.rules import setting_text
-from .plan import Plan, Swept
+from .plan import SurveyPlan, Swept
 from .trial import Measured, Trial, total_names
 
 Results: TypeAlias = dict[tuple[Trial, int], Measured]
@@ -31,7 +31,7 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Survey:
-    plan: Plan
+    plan: SurveyPlan
     path: Path | None
     results: Results
     resumed: int
@@ -61,19 +61,19 @@ class Survey:
         ]
 
 
-def in_order(plan: Plan, results: Results) -> Iterator[tuple[Trial, dict[int, Measured]]]:
+def in_order(plan: SurveyPlan, results: Results) -> Iterator[tuple[Trial, dict[int, Measured]]]:
     for trial in plan.trials.values():
         yield trial, {seed: results[trial, seed] for seed in plan.seeds}
 
 
-def rows_of(plan: Plan, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[Row]:
+def rows_of(plan: SurveyPlan, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[Row]:
     command, names = plan.record_command(trial), total_names(plan.family)
     for seed, measured in by_seed.items():
         values = _values(measured, names)
         yield {**trial.settings, "seed": seed, **values, "record": f"{command} --seed {seed}"}
 
 
-def column_names(plan: Plan) -> list[str]:
+def column_names(plan: SurveyPlan) -> list[str]:
     settings = next(iter(plan.trials.values())).settings
     return [*settings, "seed", *Measured._fields[:-1], *total_names(plan.family), "record"]
 

@@ -14,11 +14,11 @@ from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
 from ..files.threads import usable_cores
 from .cluster import cluster_workers
-from .plan import Plan, make_plan
+from .plan import SurveyPlan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
 from .table import Append, Table
-from .trial import Measured, Trial, run_seeds
+from .trial import Measured, Trial
 from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
@@ -47,10 +47,10 @@ class _Team(NamedTuple):
         count = usable_cores() if workers is None else workers
         return cls(require_count(count, "workers", minimum=1, maximum=MAX_WORKERS), scheduler)
 
-    def started(self, plan: Plan) -> AbstractContextManager[Workers]:
+    def started(self, plan: SurveyPlan) -> AbstractContextManager[Workers]:
         if self.scheduler:
             return cluster_workers(self.scheduler)
-        return local_workers(min(self.local, plan.runs), True)
+        return local_workers(min(self.local, plan.runs))
 
 
 def survey(
@@ -90,7 +90,7 @@ def survey(
 
 
 def _complete(
-    plan: Plan,
+    plan: SurveyPlan,
     results: Results,
     team: _Team,
     journal: AbstractContextManager[Append | None],
@@ -110,7 +110,7 @@ def _complete(
         raise Interrupted(f"interrupted: {len(results):,} of {plan.runs:,} runs {kept}", signals[0])
 
 
-def _tasks(plan: Plan, results: Results, fair_share: int) -> Iterator[_Task]:
+def _tasks(plan: SurveyPlan, results: Results, fair_share: int) -> Iterator[_Task]:
     for trial in plan.trials.values():
         seeds = [seed for seed in plan.seeds if (trial, seed) not in results]
         affordable = _CELL_STEPS_PER_TASK // (trial.grid.cells * (trial.steps + 1))
@@ -127,7 +127,7 @@ def _finished(
     try:
         while not stop():
             for task in islice(tasks, workers.size * _TASKS_PER_WORKER - len(pending)):
-                pending[workers.executor.submit(run_seeds, *task)] = task
+                pending[workers.submit(*task)] = task
             if not pending:
                 return
             for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:

@@ -17,7 +17,7 @@ from typing import TextIO, TypeAlias
 import msgspec
 
 from ...kernels import InputError
-from .plan import Plan
+from .plan import SurveyPlan
 from .results import Results, column_names, in_order, rows_of, value_text
 from .trial import Measured, Trial, total_names
 
@@ -29,7 +29,7 @@ _REMEDY = "choose another output path, or delete it to start again"
 
 
 class Table:
-    def __init__(self, plan: Plan, path: Path) -> None:
+    def __init__(self, plan: SurveyPlan, path: Path) -> None:
         self._plan, self._path = plan, path
         self._header = [*column_names(plan), "check"]
         self._trials = {trial.digest: trial for trial in plan.trials.values()}

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, World
-from ...kernels.measure.counts import tally
+from ...kernels.measure.counts import Watcher, tally
 from ...kernels.measure.regime import RegimeName, classify
-from .workers import stop_if_abandoned
 
 
 class Measured(NamedTuple):
@@ -64,8 +63,8 @@ class Trial:
         )
 
 
-def run_seeds(trial: Trial, seeds: Iterable[int]) -> list[Measured]:
-    return [_measure(trial, seed) for seed in seeds]
+def run_seeds(trial: Trial, seeds: Iterable[int], watch: Watcher | None = None) -> list[Measured]:
+    return [_measure(trial, seed, watch) for seed in seeds]
 
 
 def total_names(family: AnyFamily) -> list[str]:
@@ -73,9 +72,9 @@ def total_names(family: AnyFamily) -> list[str]:
     return list(_totals(family))
 
 
-def _measure(trial: Trial, seed: int) -> Measured:
+def _measure(trial: Trial, seed: int, watch: Watcher | None) -> Measured:
     world = trial.world(seed)
-    counted = tally(world, trial.steps, stop_if_abandoned)
+    counted = tally(world, trial.steps, watch)
     regime, events, totals = classify(counted), counted.events(), _totals(world.family).values()
     return Measured(
         regime.name,

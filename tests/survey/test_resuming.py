@@ -1,20 +1,18 @@
 """Whatever happens to a table, a survey finishes it or refuses it, and loses no row."""
 
 import csv
-import fcntl
 import io
-import multiprocessing
 import resource
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 from support import run_process
 
 from lifereplay import replay
 from lifereplay.replay import InputError, OutputError
-from lifereplay.replay.surveys import workers
 
 OPTIONS = {"seeds": "1-6", "size": 10, "steps": 40, "sweep": {"support_min": "4,8"}}
 
@@ -159,7 +157,6 @@ def command(table):
 def test_a_signal_keeps_the_finished_rows(table, finished, number):
     table.unlink()
     words = [sys.executable, "-c", SIGNALED, str(int(number)), *command(table)]
-    # Workers hold the pipes too, so an orphan would keep this from returning.
     stopped = subprocess.run(
         words,
         start_new_session=True,
@@ -169,8 +166,6 @@ def test_a_signal_keeps_the_finished_rows(table, finished, number):
     )
     if number == signal.SIGKILL:
         assert stopped.returncode == -number
-        with table.with_suffix(".csv.partial").open() as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # The last worker may still be closing its files.
     else:
         assert stopped.returncode == 128 + number
         (message,) = stopped.stderr.splitlines()
@@ -180,30 +175,16 @@ def test_a_signal_keeps_the_finished_rows(table, finished, number):
     assert list(table.parent.iterdir()) == [table]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="workers are threads elsewhere")
-def test_a_killed_worker_is_reported(table, monkeypatch):
-    monkeypatch.setattr(workers, "may_fork", lambda: True)  # Other tests may have left threads.
-
-    def kill_workers(done, total):
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-
-    others, options = set(multiprocessing.active_children()), {"seeds": "1-20", "workers": 1}
-    with pytest.raises(replay.LifeReplayError, match="a worker was killed"):
-        survey(table, progress=kill_workers, **options)
-    assert survey(table, **options).resumed > 0
-
-
 def test_a_long_run_is_abandoned_when_its_survey_fails():
     def fail(done, total):
         raise RuntimeError
 
     # Finishing the second run would take hours.
-    others = set(multiprocessing.active_children())
+    others = set(threading.enumerate())
     options = {"seeds": 1, "steps": 10**7, "sweep": {"size": "4,4096"}, "workers": 2}
     with pytest.raises(RuntimeError):
         replay.survey("mutual-aid-sustained", progress=fail, **options)
-    assert set(multiprocessing.active_children()) <= others
+    assert set(threading.enumerate()) <= others
 
 
 def test_a_full_disk_keeps_the_finished_rows(table, finished):

@@ -1,7 +1,5 @@
 import csv
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -177,29 +175,6 @@ def test_a_pipe_takes_the_finished_table():
     assert list(csv.DictReader(piped[:4])) == read_table()
 
 
-AMONG_THREADS = """
-import os, threading
-from lifereplay import replay
-
-def survey():
-    forks.clear()
-    rows = replay.survey("life", seeds="1-4", size=12, steps=60, workers=2).rows
-    print(len(forks))
-    return rows
-
-forks = []
-os.register_at_fork(before=lambda: forks.append(1))
-alone = survey()
-replay.verify(replay.record("life", "run.h5", steps=400).path)
-assert threading.active_count() > 1 and survey() == alone
-threading.Thread(target=threading.Event().wait, daemon=True).start()
-assert survey() == alone
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="workers are threads elsewhere")
-def test_workers_are_forked_after_a_recording_but_not_beside_the_callers_threads():
-    words = [sys.executable, "-W", "always", "-c", AMONG_THREADS]
-    result = subprocess.run(words, capture_output=True, text=True, timeout=120, check=True)
-    assert result.stdout.split() == ["2", "2", "0"]
-    assert "fork" not in result.stderr
+def test_a_survey_needs_no_fork(monkeypatch):
+    monkeypatch.delattr("os.fork")
+    assert len(replay.survey("life", seeds="1-4", workers=2, **SMALL).rows) == 4
