@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from threading import Event
 from typing import NamedTuple
 
@@ -31,7 +30,9 @@ def local_workers(count: int) -> Iterator[Workers]:
             raise CancelledError
 
     try:
-        yield Workers(partial(pool.submit, run_seeds, watch=stop_if_over), count)
+        yield Workers(
+            lambda trial, seeds: pool.submit(run_seeds, trial, seeds, stop_if_over), count
+        )
     finally:
         over.set()
         pool.shutdown(cancel_futures=True)
