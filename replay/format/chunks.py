@@ -35,6 +35,8 @@ class FilePlan(NamedTuple):
     arrays: tuple[str, ...]
     stride: int
     origin: Origin
+    open_plane: bool = False
+    """Whether the board stands in for the endless plane, so that a run must stay off its edge."""
 
     @property
     def chunk_frames(self) -> int:
@@ -44,8 +46,8 @@ class FilePlan(NamedTuple):
 
     @classmethod
     def of(cls, store: Store) -> "FilePlan":
-        header = store.header
-        return cls(store.family, store.grid, store.array_names, header.stride, header.origin)
+        stride, origin = store.header.stride, store.header.origin
+        return cls(store.family, store.grid, store.array_names, stride, origin, store.open_plane)
 
 
 class Piece(NamedTuple):

@@ -139,13 +139,16 @@ class Store:
         """Whether it holds anything that a file written by this release would not."""
         known = {*self.lengths, "evidence", "frames", "configs", "matchings"}
         known |= {"configs/text", "configs/offsets", "configs/checksums"}
-        known |= {f"@{name}" for name in (*Header.__struct_fields__, "digest", "producer")}
+        known |= {
+            f"@{name}" for name in (*Header.__struct_fields__, "digest", "producer", "open_plane")
+        }
         return self.header.version > FORMAT_VERSION or self._container.has_more_than(known)
 
     def _read_layout(self) -> None:
         container = self._container
         self.header = self._read_header()
         self.digest = str(container.attribute("digest"))
+        self.open_plane = container.attribute("open_plane") == 1
         self.producer = "unknown"
         with suppress(UnreadableReplay):  # Nothing depends on it.
             self.producer = str(container.attribute("producer") or self.producer)

@@ -58,6 +58,8 @@ class Writer:
             file.attrs[name] = np.bytes_(value.encode()) if isinstance(value, str) else value
         file.attrs["digest"] = np.bytes_("0" * 64)
         file.attrs["producer"] = np.bytes_(f"lifereplay {VERSION}")
+        if plan.open_plane:
+            file.attrs["open_plane"] = 1
         file.swmr_mode = True
 
     @property

@@ -32,13 +32,16 @@ def recording(
     every: int = 1,
     force: bool = False,
     inputs: Iterable[str | Path] = (),
+    open_plane: bool = False,
 ) -> AbstractContextManager[Recorder]:
     """Record Steps and edits one by one. The replay appears when the block ends, or on Ctrl-C.
 
-    After any other exception the frames stay in `NAME.partial`, for `recover`.
+    After any other exception the frames stay in `NAME.partial`, for `recover`. With `open_plane`,
+    a later `step` refuses to take the run to the board's edge.
     """
     every = require_count(every, "every", minimum=1, maximum=MAX_STRIDE)
-    plan = FilePlan(world.family, world.grid, tuple(world.family.arrays), every, "recorded")
+    arrays = tuple(world.family.arrays)
+    plan = FilePlan(world.family, world.grid, arrays, every, "recorded", open_plane)
 
     def begin(stack: ExitStack, write: Write) -> Recorder:
         return Recorder.opening(write(plan), world)

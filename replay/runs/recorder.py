@@ -46,7 +46,7 @@ class Recorder:
             index -= 1  # It was stored only for being the last.
         with held_signals() as signals:
             for block in source.stored_blocks(0, index + 1):
-                _stop_for(signals)
+                stop_for(signals)
                 writer.copy(block)
         recorder = cls(writer, frame.world)
         recorder._stored = source.store.generation(index)
@@ -72,7 +72,7 @@ class Recorder:
             while self.generation < self.goal and not signals:
                 self._go_on()
                 progress(steps - (self.goal - self.generation), steps)
-        _stop_for(signals)
+        stop_for(signals)
 
     def edit(self, world: World) -> None:
         """Store `world`, which is `self.world` after painting or a change of rules or topology."""
@@ -84,7 +84,7 @@ class Recorder:
             self.store_last()
             self._adopt(world)
             self._store_world(EDIT)
-        _stop_for(signals)
+        stop_for(signals)
 
     def store_last(self) -> None:
         """Store the current generation if the stride passed over it."""
@@ -123,6 +123,6 @@ def _identity(world: World) -> tuple[object, ...]:
     return world.family.name, world.grid.shape, world.matching
 
 
-def _stop_for(signals: list[int]) -> None:
+def stop_for(signals: list[int]) -> None:
     if signals:
         raise Interrupted("interrupted before the first new Step; no file was changed", signals[0])

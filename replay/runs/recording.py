@@ -15,7 +15,7 @@ from ..scenarios.loading import Scenario, load_scenario
 from ..scenarios.open_plane import first_at_edge
 from .publishing import Write, interrupted, keep_original, publishing, recording
 from .reader import open_replay
-from .recorder import Recorder
+from .recorder import Recorder, stop_for
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,12 @@ def record(
     with (
         held_signals() as signals,
         recording(
-            scenario.world, path, every=every, force=force, inputs=scenario.files
+            scenario.world,
+            path,
+            every=every,
+            force=force,
+            inputs=scenario.files,
+            open_plane=scenario.grows,
         ) as recorder,
     ):
         recorder.step(scenario.steps, progress)
@@ -80,7 +85,8 @@ def step(
 ) -> Recorded:
     """Make any edits, as one frame, then take `steps` Steps.
 
-    The replay is extended in place, or branched into `output` from generation `at`.
+    The replay is extended in place, or branched into `output` from generation `at`. If its board
+    was chosen to stand in for the open plane, Steps that reach the edge need a `topology`.
     """
     if output is None and (at, frame) != (None, None):
         raise InputError("going on from an earlier frame would drop the later ones; give -o NEW.h5")
@@ -97,9 +103,14 @@ def step(
         source = stack.enter_context(open_replay(path))
         start = source.select(at, frame)
         edited = _edited(start.world, rules, topology, paint)
+        plan = FilePlan.of(source.store)
+        if topology is not None:
+            plan = plan._replace(open_plane=False)
+        if plan.open_plane:
+            _refuse_the_edge(edited or start.world, steps, progress)
         if output is None and source.store.has_additions():
             notes = keep_original(target, start.generation)
-        return Recorder.continuing(write(FilePlan.of(source.store)), source, start)
+        return Recorder.continuing(write(plan), source, start)
 
     inputs = [] if output is None else [path]
     with held_signals(), publishing(target, begin, inputs, force, output is None) as recorder:
@@ -126,6 +137,23 @@ def _edited(
     if topology is not None:
         world = world.with_topology(topology)
     return world.paint(paint) if paint else world
+
+
+def _refuse_the_edge(world: World, steps: int, progress: Progress) -> None:
+    with held_signals() as signals:
+
+        def watch(done: int, total: int) -> None:
+            stop_for(signals)
+            progress(done, total)
+
+        reached = first_at_edge(world, steps, watch)
+    if reached is not None:
+        raise InputError(
+            f"the pattern reaches the edge of its {world.grid} board at generation {reached}, and "
+            "would then differ from the open plane",
+            f"record it again with --steps {world.generation + steps} for a larger board, or give "
+            "--topology torus or bounded to accept a finite world",
+        )
 
 
 def _edge_note(scenario: Scenario, progress: Progress) -> tuple[str, ...]:

@@ -24,6 +24,8 @@ def has_open_plane(world: World) -> bool:
 
 def first_at_edge(world: World, steps: int, progress: Progress = no_progress) -> int | None:
     """The first generation, up to `steps` Steps on, at which the pattern reaches the edge."""
+    if steps and not has_open_plane(world):
+        return world.generation + 1
     colony = _Colony(world)
     for _ in colony.follow(steps, progress):
         if min(colony.clearances()) < 0:

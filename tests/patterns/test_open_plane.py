@@ -2,8 +2,10 @@
 
 import csv
 import shlex
+import shutil
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -89,3 +91,51 @@ def test_a_survey_gives_a_gun_room_and_its_row_can_be_recorded(lifereplay):
     words = shlex.split(row["record"])[1:]
     output = [] if "-o" in words else ["-o", "gun.h5"]
     assert "population 186" in lifereplay("", *words, *output, "--every", 900).out
+
+
+def files():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+def test_step_refuses_to_reach_the_edge_and_both_ways_on_work(lifereplay):
+    lifereplay("record life --pattern lwss --steps 50 -o a.h5")
+    assert lifereplay("step a.h5 -n 20").status == 0
+    before = files()
+    for line in ("step a.h5 -n 130", "step a.h5 -n 130 -o b.h5"):
+        refused = lifereplay(line)
+        assert refused.status == 2 and files() == before
+        assert "--steps 200" in refused.err and "--topology" in refused.err
+    assert list(before) == ["a.h5"]
+    assert "population 9" in lifereplay("record life --pattern lwss --steps 200 -o b.h5").out
+    assert lifereplay("step a.h5 -n 130 --topology torus").status == 0
+    assert lifereplay("step a.h5 -n 300").status == 0
+
+
+@pytest.mark.parametrize("edit", ["--paint 0,0=1", "--set rule=B03/S23", "--set rule=B1/S -n 70"])
+def test_so_it_does_after_an_edit_that_leads_there(lifereplay, edit):
+    lifereplay("record life --pattern block --steps 2 -o a.h5")
+    assert "reaches the edge" in lifereplay(f"step a.h5 {edit}").err
+
+
+def test_a_branch_and_a_recovered_replay_still_refuse(lifereplay):
+    def fail(done, total):
+        if Path("a.h5.partial").exists():
+            raise MemoryError
+
+    with pytest.raises(MemoryError):
+        replay.record("life", "a.h5", pattern="lwss", steps=100, progress=fail)
+    assert lifereplay("recover a.h5.partial").status == 0
+    assert lifereplay("step a.h5 --at 3 -o b.h5").status == 0
+    for name in ("a.h5", "b.h5"):
+        assert "reaches the edge" in lifereplay(f"step {name} -n 200").err
+
+
+def test_the_mark_changes_no_digest_and_a_replay_without_it_steps_on(lifereplay):
+    lifereplay("record life --pattern lwss --steps 9 -o a.h5")
+    lifereplay("record life --pattern lwss --steps 9 --size 120 -o finite.h5")
+    shutil.copy("a.h5", "old.h5")
+    with h5py.File("old.h5", "r+") as old, h5py.File("finite.h5") as finite:
+        assert old.attrs.pop("open_plane") == 1
+        assert old.attrs["digest"] == finite.attrs["digest"]
+    for name in ("old.h5", "finite.h5"):
+        assert lifereplay(f"step {name} -n 200").status == 0
