@@ -14,7 +14,7 @@ class Matching:
     """`partners[y * width + x]` is the flat index of that cell's counterpart."""
 
     def __init__(self, partners: NDArray[np.uint32], width: int) -> None:
-        self.partners = read_only(partners)
+        self.partners = read_only(np.ascontiguousarray(partners, np.uint32))
         self.width = width
 
     def __eq__(self, other: object) -> bool:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..matching import Matching
 from .code import Array, Code, Value, Variable
+from .compiler import address, compiled
 from .layout import TILE_ROWS, Geometry, Layout
 
 QUEUE_LENGTH = 4096
@@ -50,8 +51,11 @@ def cross(
         with code.loop_while(queue_four):
             pass
         with code.when((queued.value > QUEUE_LENGTH - 128) | (index + 1).equals(words)):
+            # Two loops let the processor wait for many entries of a large table at once.
             with code.loop(queued.value) as entry:
-                bit = partners[queue[entry]]
+                queue[entry] = partners[queue[entry]]
+            with code.loop(queued.value) as entry:
+                bit = queue[entry]
                 target[bit >> 6] |= code.constant(1) << (bit & 63)
             queued.value = code.constant(0)
 
@@ -61,8 +65,18 @@ def partner_bits(matching: Matching, layout: Layout) -> NDArray[np.uint32]:
     """For each bit of a plane, counted from its origin, the bit of its cell's partner."""
     matching.require_perfect()  # `cross` indexes with these unchecked.
     at = layout.geometry
-    x, y = np.arange(at.width, dtype=np.uint32), np.arange(at.height, dtype=np.uint32)
-    bit_of_cell = ((x // 64 * at.stride * 64 + 63 - x % 64) + y[:, np.newaxis] * 64).ravel()
     table = np.zeros(at.columns * at.stride * 64, np.uint32)
-    table[bit_of_cell] = bit_of_cell.take(matching.partners)
+    compiled(_write_partner_bits, len(at) + 2)(*at, address(matching.partners), address(table))
     return table
+
+
+def _write_partner_bits(code: Code) -> None:
+    *geometry, partners, table = code.arguments
+    at = Geometry(*geometry)
+
+    def bit_of(x: Value, y: Value) -> Value:
+        return ((x >> 6) * at.stride + y) * 64 + (~x & 63)
+
+    with code.loop(at.height) as y, code.loop(at.width) as x:
+        other = Array(partners, 32)[y * at.width + x]
+        Array(table, 32)[bit_of(x, y)] = bit_of(other % at.width, other // at.width)

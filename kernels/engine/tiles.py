@@ -118,8 +118,9 @@ class _Alarm:
             down = self._around(tile.y // TILE_ROWS, self._rows, TILE_ROWS, highest_first=False)
             for column, cells in across:
                 changed_rows = (changed & cells).differs(0).as_word()
-                for row, rows in down:
-                    self._wake(column, row, (changed_rows & rows).differs(0))
+                with self._code.when(changed_rows.differs(0)):
+                    for row, rows in down:
+                        self._wake(column, row, (changed_rows & rows).differs(0))
 
     def _around(
         self, place: Value, places: Value, bits: int, highest_first: bool
