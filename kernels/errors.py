@@ -1,6 +1,10 @@
 """The errors that lifereplay raises on purpose."""
 
-from collections.abc import Iterable
+import sysconfig
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 
 class LifeReplayError(Exception):
@@ -18,6 +22,30 @@ class InputError(LifeReplayError, ValueError):
 def cause_of(error: Exception) -> str:
     """An error's message without its remedy, for a report that gives another."""
     return error.cause if isinstance(error, LifeReplayError) else str(error)
+
+
+@contextmanager
+def blaming_author() -> Iterator[None]:
+    """Turns an exception in a family's own code into an error that names its file and line."""
+    try:
+        yield
+    except LifeReplayError:
+        raise
+    except Exception as error:
+        if not (line := authors_line(error)):
+            raise
+        raise InputError(f"{line}: {type(error).__name__}: {error}") from error
+
+
+def authors_line(error: BaseException) -> str | None:
+    """Such as `vote.py, line 12`: the last place outside Python and lifereplay that it passed."""
+    library, packages = (sysconfig.get_path(name) for name in ("stdlib", "purelib"))
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file, module = frame.f_code.co_filename, frame.f_globals.get("__name__", "")
+        is_python = file.startswith((library, "<frozen")) and not file.startswith(packages)
+        if not is_python and module.partition(".")[0] not in ("lifereplay", "numpy", "msgspec"):
+            return f"{Path(file).name}, line {line}"
+    return None
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> InputError:

@@ -1,12 +1,29 @@
 """The explanation of one cell, as data that a terminal, a picture or a page can show."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from .grid import Cell
 from .life_rule import parse_rule
+
+AFTER = "after"
+"""The last stage of every Step: the board that it produces."""
+
+WORDS = {
+    "title": "Cell {cell} at generation {generation}: {state}",
+    "last_event": "In the last Step, cell {cell} was {event}.",
+    "next_event": "In the next Step, cell {cell} will be {event}.",
+    "dead_to_dead": "In the next Step, cell {cell} will stay dead.",
+    "dead_to_alive": "In the next Step, cell {cell} will be born.",
+    "alive_to_dead": "In the next Step, cell {cell} will die.",
+    "alive_to_alive": "In the next Step, cell {cell} will stay alive.",
+    "next": "Next Step (forecast of generation {generation})",
+    "last": "Last Step (evidence for generation {generation})",
+    "no_last": "Last Step (no evidence)",
+}
+"""The sentences and headings that are the same for every family."""
 
 
 class Fact(msgspec.Struct, frozen=True):
@@ -14,6 +31,11 @@ class Fact(msgspec.Struct, frozen=True):
     label: str
     value: bool | int | str | Cell
     text: str
+    stage: str = ""
+    """The board of the Step that it is read from or describes; by default the first."""
+
+    def on(self, stage: str) -> "Fact":
+        return msgspec.structs.replace(self, stage=stage)
 
 
 class Outline(msgspec.Struct, frozen=True):
@@ -24,6 +46,10 @@ class Outline(msgspec.Struct, frozen=True):
     dashed: bool = False
     linked: bool = False
     """Whether a line joins the inspected cell to these."""
+    stage: str = ""
+    """The board of the Step that these cells are read on; by default the first."""
+    arrow: Literal["", "in", "out"] = ""
+    """Whether a live state came in along that line, or went out."""
 
 
 class StepAccount(msgspec.Struct, frozen=True):
@@ -34,6 +60,19 @@ class StepAccount(msgspec.Struct, frozen=True):
     alive: bool
     outcome: str
     facts: tuple[Fact, ...]
+    event: str | None = None
+    """How the cell departs from ordinary Life, such as `killed by drain, …`."""
+    outlines: tuple[Outline, ...] = ()
+    """What the Step reads on each of its boards, in drawing order."""
+
+    def outlines_on_one_board(self, cell: Cell) -> tuple[Outline, ...]:
+        """Its outlines, but for those that a later stage's would hide, and last `cell`'s own."""
+        shown: list[Outline] = []
+        for outline in reversed(self.outlines):
+            over = (o for o in shown if o.stage != outline.stage and o.linked == outline.linked)
+            if not outline.cells or set(outline.cells).difference(*(o.cells for o in over)):
+                shown.insert(0, outline)
+        return (*shown, Outline("selected", "inspected cell", "#ffffff", (cell,)))
 
     def __getitem__(self, key: str) -> bool | int | str | Cell:
         return {fact.key: fact.value for fact in self.facts}[key]
@@ -63,32 +102,49 @@ class Explanation(msgspec.Struct, frozen=True):
     generation: int
     cell: Cell
     alive: bool
+    headline: str
+    """One sentence: the cell's event in the last Step, or else what the next will do to it."""
+    about: Literal["last", "next"]
+    """The Step that the headline tells of."""
     next: StepAccount
     last: StepAccount | None
     no_evidence: str | None
     """Why `last` is None."""
     outlines: tuple[Outline, ...]
-    """What the next Step reads, in drawing order."""
+    """What the next Step reads, for drawing on one board."""
     ancestry: Ancestry | None = None
 
     @property
     def title(self) -> str:
-        return f"Cell {cell_text(self.cell)} at generation {self.generation}: {state(self.alive)}"
+        cell, now = cell_text(self.cell), state(self.alive)
+        return WORDS["title"].format(cell=cell, generation=self.generation, state=now)
+
+    @property
+    def leading(self) -> StepAccount:
+        """The Step that the headline tells of."""
+        return self.last if self.last and self.about == "last" else self.next
+
+    def heading(self, step: StepAccount) -> str:
+        """What to label `next` or `last` with, or their outlines."""
+        which = "next" if step.generation > self.generation else "last"
+        return WORDS[which].format(generation=step.generation)
 
     def sections(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         """Each heading with its labelled lines."""
-        yield f"Next Step (forecast of generation {self.next.generation})", _lines(self.next)
+        yield self.heading(self.next), _lines(self.next)
         if self.last:
-            yield f"Last Step (evidence for generation {self.last.generation})", _lines(self.last)
+            yield self.heading(self.last), _lines(self.last)
         else:
-            yield "Last Step (no evidence)", [("Why", self.no_evidence or "")]
+            yield WORDS["no_last"], [("Why", self.no_evidence or "")]
         if self.ancestry:
             yield f"Causes since generation {self.ancestry.since}", _cause_lines(self.ancestry)
 
     def __str__(self) -> str:
         sections = list(self.sections())
         width = max(len(label) for _, lines in sections for label, _ in lines)
-        text = [self.title]
+        if self.about == "last":
+            sections[:2] = sections[1], sections[0]
+        text = [self.headline, "", self.title]
         for heading, lines in sections:
             text += ["", heading, *(f"  {label:{width}}  {words}" for label, words in lines)]
         return "\n".join(text)
@@ -123,8 +179,12 @@ def state_fact(key: str, label: str, alive: int) -> Fact:
     return Fact(key, label, bool(alive), state(alive))
 
 
+def live_neighbors(count: int) -> str:
+    return f"{count} live neighbor{'s' * (count != 1)}"
+
+
 def count_fact(key: str, label: str, count: int, where: str = "") -> Fact:
-    return Fact(key, label, count, f"{count} live neighbor{'s' * (count != 1)} {where}".rstrip())
+    return Fact(key, label, count, f"{live_neighbors(count)} {where}".rstrip())
 
 
 def life_fact(

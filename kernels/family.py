@@ -1,16 +1,16 @@
 """What an automaton declares. Everything else in lifereplay works from this."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
 
 from .arrangements import COMPASS
-from .errors import InputError
+from .errors import InputError, unknown
 from .evidence import value_counts
-from .explanation import Fact, Outline
+from .explanation import AFTER, Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
 from .matching import Matching
 from .packing import OCCUPANCY
@@ -75,6 +75,14 @@ class StepView(Generic[R]):
     def at(self, array: str, cell: Cell) -> int:
         return int(self.evidence[array][cell[1], cell[0]])
 
+    def ring(
+        self, cell: Cell, radius: int = 1, where: tuple[str, int] | None = None
+    ) -> tuple[Cell, ...]:
+        """The cells exactly `radius` away; with `where`, those where that array has that value."""
+        nearer = self.grid.around(cell, radius - 1)
+        ring = (other for other in self.grid.around(cell, radius) if other not in nearer)
+        return tuple(other for other in ring if not where or self.at(where[0], other) == where[1])
+
     def arrangement(self, array: str, cell: Cell) -> int:
         """Which of `cell`'s neighbors are set in `array`, with a bit for each of `COMPASS`."""
         neighbors = (self.grid.beside(cell, *offset) for offset in COMPASS.values())
@@ -86,6 +94,9 @@ class StepView(Generic[R]):
         return self.matching
 
 
+Facts: TypeAlias = Callable[[StepView[R], Cell], Iterable[Fact]]
+
+
 class Reach(NamedTuple):
     deciding: Mask
     """The cells whose events in this Step bear on the result."""
@@ -94,7 +105,7 @@ class Reach(NamedTuple):
 
 
 def moore_outline(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
-    return [Outline("neighbors", "neighbors", "#00ffff", step.grid.around(cell))]
+    return [Outline("neighbors", "neighbors", "#00ffff", step.ring(cell))]
 
 
 def moore_reach(step: StepView[Any], cells: Mask) -> Reach:
@@ -115,7 +126,8 @@ class Family(Generic[R]):
     evidence: Mapping[str, int]
     """Each array's name and its bits per cell, 1 or 4. One of them is `outcome`."""
     outcomes: tuple[Outcome, ...]
-    facts: Callable[[StepView[R], Cell], Iterable[Fact]]
+    facts: Facts[R] | Sequence[Facts[R]]
+    """One function, or several that each read a few values."""
     outlines: Callable[[StepView[R], Cell], Iterable[Outline]] = moore_outline
     reach: Callable[[StepView[R], Mask], Reach] = moore_reach
     counters: tuple[Counter, ...] = ()
@@ -124,6 +136,10 @@ class Family(Generic[R]):
     matched: bool = False
     """Whether its cells are paired. A new seed, density or opening then rebuilds at once."""
     size_flaw: Callable[[Grid], str | None] = any_size
+    event: Callable[[StepView[R], Cell], str | None] | None = None
+    """Words that follow "the cell was", if it departed from Life. By default, from `counters`."""
+    stage_counts: Mapping[str, str] = field(default_factory=dict)
+    """For each stage, the array that counts a cell's neighbors on that board."""
 
     def __repr__(self) -> str:
         return f"<Family {self.name}>"
@@ -142,6 +158,20 @@ class Family(Generic[R]):
     def events(self) -> dict[str, Counter]:
         """Each kind of departure by name, such as `support`, `drain` or `swap`."""
         return {kind.singular: kind for each in self.departures for kind in self.kinds_of(each)}
+
+    @property
+    def fact_functions(self) -> Sequence[Facts[R]]:
+        return [self.facts] if callable(self.facts) else self.facts
+
+    @cached_property
+    def stage_names(self) -> tuple[str, ...]:
+        """Every board of a Step, from the one that it reads to `after`."""
+        return (*(dict(self.stages) or ["before"]), AFTER)
+
+    def stage_named(self, name: str) -> str:
+        if name and name not in self.stage_names:
+            raise unknown("stage", name, self.stage_names)
+        return name or self.stage_names[0]
 
     def kinds_of(self, counter: Counter) -> list[Counter]:
         """A counter for each outcome, if `counter` takes several together; or else itself."""

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .accounts import explanation_of
 from .engine.stepper import Stepper
 from .engine.tracing import circuit_of
 from .errors import InputError
 from .evidence import LazyArrays
-from .explanation import Explanation, Outline, StepAccount
+from .explanation import Explanation
 from .families import family_named
 from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
@@ -197,22 +198,8 @@ class World:
         x, y = cell = self.grid.require(cell)
         last, upcoming = self.last_step(), self.step().last_step()
         assert upcoming
-        selected = Outline("selected", "inspected cell", "#ffffff", (cell,))
-        return Explanation(
-            family=self.family.name,
-            generation=self.generation,
-            cell=cell,
-            alive=bool(self.board[y, x]),
-            next=self._account(upcoming, cell),
-            last=self._account(last, cell) if last else None,
-            no_evidence=self.no_evidence,
-            outlines=(*self.family.outlines(upcoming, cell), selected),
-        )
-
-    def _account(self, step: StepView[Any], cell: Cell) -> StepAccount:
-        outcome = self.family.outcome_label(step.at("outcome", cell))
-        alive = bool(step.board[cell[1], cell[0]])
-        return StepAccount(step.generation, alive, outcome, tuple(self.family.facts(step, cell)))
+        alive = bool(self.board[y, x])
+        return explanation_of(self.family, cell, alive, upcoming, last, self.no_evidence)
 
     def _edited(self, settings: Settings, board: Packed) -> "World":
         return replace(self, settings=settings, packed=board, evidence=None, no_evidence=EDITED)

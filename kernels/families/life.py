@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from ..explanation import Fact, count_fact, life_fact, state_fact
+from ..explanation import AFTER, Fact, count_fact, life_fact, state_fact
 from ..family import Family, Outcome, StepView, Transition
 from ..grid import Cell
 from ..life_rule import LIFE, parse_rule
@@ -42,12 +42,17 @@ def step(board: Plane, rules: LifeRules) -> Transition:
     return Transition(result, {"previous": board, "count": count, "outcome": outcome})
 
 
-def facts(step: StepView[LifeRules], cell: Cell) -> Iterator[Fact]:
-    before, count = step.at("previous", cell), step.at("count", cell)
-    yield state_fact("previous", "Occupancy", before)
-    yield count_fact("count", "Count", count)
-    after, neighbors = step.board[cell[1], cell[0]], partial(step.arrangement, "previous", cell)
-    yield life_fact("life", step.rules.rule, before, count, after, neighbors)
+def input_facts(step: StepView[LifeRules], cell: Cell) -> Iterator[Fact]:
+    yield state_fact("previous", "Occupancy", step.at("previous", cell))
+    yield count_fact("count", "Count", step.at("count", cell))
+
+
+def result_facts(array: str, step: StepView[Any], cell: Cell) -> Iterator[Fact]:
+    """What the rule makes of the board in `array`."""
+    rule, before, after = step.rules.rule, step.at(array, cell), step.board[cell[1], cell[0]]
+    count = step.at("count", cell) if parse_rule(rule).is_totalistic else 0
+    neighbors = partial(step.arrangement, array, cell)
+    yield life_fact("life", rule, before, count, after, neighbors).on(AFTER)
 
 
 FAMILY = Family(
@@ -58,5 +63,6 @@ FAMILY = Family(
     step=step,
     evidence={"previous": 1, "count": 4, "outcome": 4},
     outcomes=(EMPTY, SURVIVED, BORN, DIED),
-    facts=facts,
+    facts=(input_facts, partial(result_facts, "previous")),
+    stage_counts={"before": "count"},
 )

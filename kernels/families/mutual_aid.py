@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from ..errors import InputError
-from ..explanation import Fact, Outline, count_fact, life_fact, state, state_fact
+from ..explanation import AFTER, Fact, Outline, count_fact, life_fact, state, state_fact
 from ..family import Counter, Family, Outcome, Reach, StepView, Transition
 from ..grid import Cell, Mask
 from ..life_rule import LIFE
@@ -68,13 +68,27 @@ def facts(step: StepView[MutualAidRules], cell: Cell) -> Iterator[Fact]:
     before, proposal, forecast = (step.at(a, cell) for a in ("previous", "proposal", "forecast"))
     yield state_fact("previous", "Occupancy", before)
     yield count_fact("count", "Count", step.at("count", cell))
-    yield life_fact("proposal", LIFE, before, step.at("count", cell), proposal)
-    yield Fact("forecast", "Forecast", forecast, f"{forecast} of its neighbors proposed alive")
+    yield life_fact("proposal", LIFE, before, step.at("count", cell), proposal).on("proposal")
+    yield Fact("forecast", "Forecast", forecast, _proposed(forecast), "proposal")
 
     clause, reason = _matching_clause(step.rules, forecast)
-    yield Fact("clause", "Clause", clause, f"{clause}: {reason}")
+    yield Fact("clause", "Clause", clause, f"{clause}: {reason}", AFTER)
     effect, words = _effect(step.rules, clause, before, proposal)
-    yield Fact("effect", "Effect", effect, words)
+    yield Fact("effect", "Effect", effect, words, AFTER)
+
+
+def event(step: StepView[MutualAidRules], cell: Cell) -> str | None:
+    outcome = step.at("outcome", cell)
+    if outcome not in (4, 5):
+        return None
+    was_alive, reason = step.at("previous", cell), _proposed(step.at("forecast", cell))
+    if outcome == 4:
+        return f"{'kept alive' if was_alive else 'brought to life'} by support, with {reason}"
+    return f"{'killed' if was_alive else 'kept from birth'} by drain, with {reason}"
+
+
+def _proposed(forecast: int) -> str:
+    return f"{forecast} of its neighbors proposed alive"
 
 
 def _matching_clause(rules: MutualAidRules, forecast: int) -> tuple[str, str]:
@@ -97,13 +111,11 @@ def _effect(rules: MutualAidRules, clause: str, before: int, proposal: int) -> t
 
 
 def outlines(step: StepView[MutualAidRules], cell: Cell) -> Iterator[Outline]:
-    ring = step.grid.around(cell)
-    outer = tuple(other for other in step.grid.around(cell, 2) if other not in ring)
-    alive = tuple(other for other in ring if step.at("proposal", other))
-    dead = tuple(other for other in ring if other not in alive)
-    yield Outline("outer", "outer inputs", "#ee82ee", outer, dashed=True)  # violet
-    yield Outline("forecast_dead", "proposed dead", "#808080", dead)
-    yield Outline("forecast_alive", "proposed alive", SUPPORT.color, alive)
+    dead, alive = (step.ring(cell, where=("proposal", value)) for value in (0, 1))
+    yield Outline("outer", "outer inputs", "#ee82ee", step.ring(cell, 2), dashed=True)  # violet
+    yield Outline("neighbors", "neighbors", "#00ffff", step.ring(cell))
+    yield Outline("forecast_dead", "proposed dead", "#808080", dead, stage="proposal")
+    yield Outline("forecast_alive", "proposed alive", SUPPORT.color, alive, stage="proposal")
 
 
 def reach(step: StepView[MutualAidRules], cells: Mask) -> Reach:
@@ -122,4 +134,7 @@ FAMILY = Family(
     outlines=outlines,
     reach=reach,
     counters=(Counter("overrides", "override", "outcome", (4, 5), departure=True),),
+    stages=(("before", "previous"), ("proposal", "proposal")),
+    stage_counts={"before": "count", "proposal": "forecast"},
+    event=event,
 )

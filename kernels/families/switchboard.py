@@ -5,13 +5,13 @@ from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
-from ..explanation import Fact, Outline, cell_text, count_fact, life_fact, state, state_fact
-from ..family import Counter, Family, Outcome, Reach, StepView, Transition, moore_outline
+from ..explanation import Fact, Outline, cell_text, count_fact, live_neighbors, state, state_fact
+from ..family import Counter, Family, Outcome, Reach, StepView, Transition
 from ..grid import Cell, Grid, Mask
 from ..planes import Plane, apply_life, counterpart, every, neighbor_count, numbered
-from .life import BORN, DIED, EMPTY, SURVIVED, LifeRules, ordinary_outcomes
+from .life import BORN, DIED, EMPTY, SURVIVED, LifeRules, ordinary_outcomes, result_facts
 
 RECEIVED = Outcome("received", "#ffd700", alive=True)  # gold
 TRIGGERS = ("None", "Selected", "Counterpart", "Both", "Periodic")
@@ -67,7 +67,7 @@ def step(board: Plane, rules: SwitchboardRules) -> Transition:
     )
 
 
-def facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
+def pair_facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     other = step.pairs.counterpart(cell)
     yield state_fact("previous", "Occupancy", step.at("previous", cell))
     yield Fact("counterpart", "Counterpart", other, cell_text(other))
@@ -75,19 +75,49 @@ def facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     yield count_fact("trigger_count", "Trigger count", step.at("trigger_count", cell))
     yield count_fact("counterpart_count", "Its trigger count", step.at("trigger_count", other))
 
+
+def exchange_facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     value = step.at("trigger", cell)
     trigger = TRIGGERS[value] if value < len(TRIGGERS) else f"unknown {value}"
     yield Fact("trigger", "Commanded by", trigger, f"{trigger}: {_reason(step, trigger)}")
 
     swapped, exchanged = bool(step.at("swapped", cell)), step.at("exchanged", cell)
     unmoved = "no: both states are alike" if value else "no: the pair is not commanded"
-    yield Fact("swapped", "Swap", swapped, "yes: unlike states cross" if swapped else unmoved)
+    crossing = "yes: unlike states cross" if swapped else unmoved
+    yield Fact("swapped", "Swap", swapped, crossing, "exchanged")
     change = f"{state(step.at('previous', cell))} before, {state(exchanged)} after"
-    yield Fact("exchanged", "Exchange", bool(exchanged), change)
+    yield Fact("exchanged", "Exchange", bool(exchanged), change, "exchanged")
+
+
+def count_facts(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Fact]:
     count = step.at("count", cell)
-    yield count_fact("count", "Life count", count, "after the exchange")
-    after, neighbors = step.board[cell[1], cell[0]], partial(step.arrangement, "exchanged", cell)
-    yield life_fact("life", step.rules.rule, exchanged, count, after, neighbors)
+    yield count_fact("count", "Life count", count, "after the exchange").on("exchanged")
+
+
+def event(step: StepView[SwitchboardRules], cell: Cell) -> str | None:
+    if not step.at("swapped", cell):
+        return None
+    other = step.pairs.counterpart(cell)
+    received = "a live" if step.at("exchanged", cell) else "a dead"
+    fate = state(step.board[cell[1], cell[0]])
+    swap = f"swapped with {cell_text(other)} for {received} state"
+    return f"{swap} {_cause(step, cell)}, and left {fate} by Life"
+
+
+def _cause(step: StepView[SwitchboardRules], cell: Cell) -> str:
+    def neighbors(of: Cell) -> str:
+        return live_neighbors(step.at("trigger_count", of))
+
+    match step.at("trigger", cell):
+        case 1:
+            return f"because of its own {neighbors(cell)}"
+        case 2:
+            return f"because of that cell's {neighbors(step.pairs.counterpart(cell))}"
+        case 3:
+            return f"because of its own {neighbors(cell)} and that cell's count too"
+        case 4:
+            return f"because {step.generation} is a multiple of {step.rules.interval}"
+    return "without a command"
 
 
 def _reason(step: StepView[SwitchboardRules], trigger: str) -> str:
@@ -104,9 +134,15 @@ def _reason(step: StepView[SwitchboardRules], trigger: str) -> str:
 
 
 def outlines(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Outline]:
-    yield from moore_outline(step, cell)
-    other = step.pairs.counterpart(cell)
-    yield Outline("counterpart", "counterpart", "#ee82ee", (other,), linked=True)
+    other, cyan, violet = step.pairs.counterpart(cell), "#00ffff", "#ee82ee"
+    if step.rules.mode == "neighbor":
+        yield Outline("trigger_neighbors", "trigger neighbors", cyan, step.ring(cell))
+        yield Outline("counterpart_neighbors", "its neighbors", violet, step.ring(other), True)
+    pair = Outline("counterpart", "counterpart", violet, (other,), linked=True)
+    yield pair
+    yield Outline("neighbors", "neighbors", cyan, step.ring(cell), stage="exchanged")
+    arrow = ("in" if step.at("exchanged", cell) else "out") if step.at("swapped", cell) else ""
+    yield replace(pair, stage="exchanged", arrow=arrow)
 
 
 def reach(step: StepView[SwitchboardRules], cells: Mask) -> Reach:
@@ -140,7 +176,7 @@ FAMILY = Family(
         "outcome": 4,
     },
     outcomes=(EMPTY, SURVIVED, BORN, DIED._replace(optional=True), RECEIVED),
-    facts=facts,
+    facts=(pair_facts, exchange_facts, count_facts, partial(result_facts, "exchanged")),
     outlines=outlines,
     reach=reach,
     counters=(
@@ -148,6 +184,8 @@ FAMILY = Family(
         Counter("swaps", "swap", "swapped", (1,), cells_each=2, departure=True),
     ),
     stages=(("before", "previous"), ("exchanged", "exchanged")),
+    stage_counts={"before": "trigger_count", "exchanged": "count"},
+    event=event,
     matched=True,
     size_flaw=size_flaw,
 )

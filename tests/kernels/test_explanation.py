@@ -75,3 +75,32 @@ def test_switchboard_names_the_endpoint_that_commanded():
         assert (here.next["trigger"], there.next["trigger"]) == (seen, seen_from_there)
         assert here.next["counterpart_count"] == there.next["trigger_count"]
         assert [o.cells for o in here.outlines if o.linked] == [(there.cell,)]
+
+
+def test_the_headline_tells_the_last_event_or_else_the_next_step():
+    plus = dict.fromkeys([(4, 3), (3, 4), (4, 4), (5, 4), (4, 5)], 1)
+    world = World.create("mutual-aid", size=9, density=0).paint(plus)
+    support = "kept alive by support, with 8 of its neighbors proposed alive."
+    assert world.explain((4, 4)).headline == f"In the next Step, cell 4,4 will be {support}"
+    assert world.explain((3, 3)).headline == "In the next Step, cell 3,3 will be born."
+    later = world.step().explain((4, 4))
+    assert str(later).startswith(f"In the last Step, cell 4,4 was {support}\n")
+    assert later.leading is later.last
+
+
+def test_a_swap_has_each_stages_inputs_on_that_stages_board():
+    world = World.create("switchboard", size=32).step()
+    evidence = world.evidence
+    y, x = np.argwhere((evidence["trigger"] == 2) & (evidence["swapped"] == 1))[0]
+    explanation = world.explain((x, y))
+    last = explanation.last
+    assert "swapped with {},{} ".format(*last["counterpart"]) in explanation.headline
+    assert "that cell's 6 live neighbors" in explanation.headline
+    boards = dict(world.family.stages)
+    alive = {
+        outline.role: sum(int(evidence[boards[outline.stage]][y, x]) for x, y in outline.cells)
+        for outline in last.outlines
+    }
+    assert (alive["counterpart_neighbors"], alive["neighbors"]) == (6, last["count"])
+    assert last.outlines[-1].arrow == ("in" if last["exchanged"] else "out")
+    assert tuple(dict.fromkeys(fact.stage for fact in last.facts)) == world.family.stage_names

@@ -55,7 +55,6 @@ def test_the_command_writes_what_the_api_does(record, capsys, arguments, options
         ("out.png --crop left", "is not X,Y,WxH"),
         ("new/out.png --cell 24,0", "outside the 24x24 board"),
         ("out.png --bare --cell 1,1", "--bare is the board alone"),
-        ("out.png --stages", "only one stage"),
     ],
 )
 def test_bad_input_gets_one_line_and_no_file(record, capsys, arguments, message):
@@ -64,6 +63,11 @@ def test_bad_input_gets_one_line_and_no_file(record, capsys, arguments, message)
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert files() == ["run.h5"]
+
+
+def test_a_family_of_one_stage_has_none_to_draw(record, capsys):
+    assert run(["render", str(record("life")), "-o", "out.png", "--stages"]) == 2
+    assert "only one stage" in capsys.readouterr().err
 
 
 def test_mp4_without_the_extra_says_how_to_install_it(record, capsys, monkeypatch):

@@ -1,0 +1,76 @@
+"""Puts together the explanation of a cell from its family's declaration."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from .errors import blaming_author
+from .explanation import WORDS, Explanation, Outline, StepAccount, cell_text, state
+from .family import AnyFamily, StepView
+from .grid import Cell
+
+
+def explanation_of(
+    family: AnyFamily,
+    cell: Cell,
+    alive: bool,
+    upcoming: StepView[Any],
+    last: StepView[Any] | None,
+    no_evidence: str | None,
+) -> Explanation:
+    with blaming_author():
+        forecast = _account(family, upcoming, cell)
+        evidence = _account(family, last, cell) if last else None
+    return Explanation(
+        family=family.name,
+        generation=upcoming.generation - 1,
+        cell=cell,
+        alive=alive,
+        headline=_headline(cell, alive, forecast, evidence),
+        about="last" if evidence and evidence.event else "next",
+        next=forecast,
+        last=evidence,
+        no_evidence=no_evidence,
+        outlines=forecast.outlines_on_one_board(cell),
+    )
+
+
+def event_namers(family: AnyFamily) -> Iterator[Callable[[StepView[Any], Cell], list[str]]]:
+    """Functions that each give a cell's event in words, or nothing. The first to speak counts."""
+
+    def declared(step: StepView[Any], cell: Cell) -> list[str]:
+        return [words] if family.event and (words := family.event(step, cell)) else []
+
+    def counted(kind: str) -> Callable[[StepView[Any], Cell], list[str]]:
+        counter = family.events[kind]
+        return lambda step, cell: (
+            [f"left {state(step.board[cell[1], cell[0]])} after the event {kind!r}"]
+            if step.at(counter.array, cell) in counter.values
+            else []
+        )
+
+    yield from [declared] if family.event else map(counted, family.events)
+
+
+def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
+    def staged(items: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(replace(item, stage=family.stage_named(item.stage)) for item in items)
+
+    events = (words for namer in event_namers(family) for words in namer(step, cell))
+    outlines: tuple[Outline, ...] = staged(family.outlines(step, cell))
+    return StepAccount(
+        generation=step.generation,
+        alive=bool(step.board[cell[1], cell[0]]),
+        outcome=family.outcome_label(step.at("outcome", cell)),
+        facts=staged(fact for tell in family.fact_functions for fact in tell(step, cell)),
+        event=next(events, None),
+        outlines=tuple(replace(each, cells=tuple(each.cells)) for each in outlines),
+    )
+
+
+def _headline(cell: Cell, alive: bool, forecast: StepAccount, last: StepAccount | None) -> str:
+    if last and last.event:
+        return WORDS["last_event"].format(cell=cell_text(cell), event=last.event)
+    fate = "next_event" if forecast.event else f"{state(alive)}_to_{state(forecast.alive)}"
+    return WORDS[fate].format(cell=cell_text(cell), event=forecast.event)
