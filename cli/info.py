@@ -8,7 +8,7 @@ from . import options
 from .terminal import progress_bar, show, show_json
 
 if TYPE_CHECKING:
-    from ..replay import Summary
+    from ..replay import ObjectCount, Summary
 
 
 def info(
@@ -55,6 +55,7 @@ def _rows(run: "Summary") -> dict[str, str]:
         "Frames": f"{run.frames:,}{stride}, {counted(run.edits, 'edit')}",
         "Population": f"{run.opening_population:,} at first, {run.population:,} at last",
         "Regime": _regime(run),
+        **({"Moves": "; ".join(map(_ship, run.ships))} if run.ships else {}),
         "Evidence": ", ".join(run.evidence) or "none",
         "File": f"format {run.version[0]}.{run.version[1]}, {run.origin} by {run.producer}, "
         f"{run.bytes / 1e6:.2f} MB",
@@ -67,3 +68,8 @@ def _regime(run: "Summary") -> str:
         return "not measured; pass --regime"
     since_edit = f"; {counted(run.regime.steps, 'Step')} since the last edit" if run.edits else ""
     return f"{run.regime}{since_edit}"
+
+
+def _ship(ship: "ObjectCount") -> str:
+    pace = "by {},{} every ".format(*ship.displacement) + counted(ship.period, "Step")
+    return f"{counted(ship.count, ship.name or f'{ship.apgcode} ship')}, {pace}"

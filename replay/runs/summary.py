@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from ...kernels.measure.objects import ObjectCount, ships_in_cycle
 from ...kernels.measure.regime import Regime
 from ..files.control import Progress, no_progress
 from .reader import open_replay
@@ -41,6 +42,8 @@ class Summary(msgspec.Struct, frozen=True):
     bytes: int
     regime: Regime | None
     """Counted from the last edit. None if it was not measured."""
+    ships: tuple[ObjectCount, ...]
+    """What moves in a run that has settled."""
 
 
 def info(path: str | Path, regime: bool | None = None, progress: Progress = no_progress) -> Summary:
@@ -50,6 +53,8 @@ def info(path: str | Path, regime: bool | None = None, progress: Progress = no_p
         fresh = [generation for _, generation in fresh_frames(run)]
         work = (last.generation - fresh[-1]) * max(run.grid.cells, _LEAST_CELLS)
         classify = work <= _QUICK_CELL_STEPS if regime is None else regime
+        measured = classified(run, progress) if classify else None
+        period = measured.period if measured else None
         return Summary(
             path=str(run.path),
             family=run.family.name,
@@ -72,5 +77,6 @@ def info(path: str | Path, regime: bool | None = None, progress: Progress = no_p
             producer=store.producer,
             digest=run.digest,
             bytes=run.path.stat().st_size,
-            regime=classified(run, progress) if classify else None,
+            regime=measured,
+            ships=ships_in_cycle(last.world, period) if period else (),
         )

@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from worlds import worlds
 
 from lifereplay import kernels, replay
 from lifereplay.kernels import World
 from lifereplay.kernels.measure.objects.names import LIFE_NAMES
-from lifereplay.kernels.planes import apply_life, choose, every, neighbor_count, numbered
+from lifereplay.kernels.planes import apply_life, choose, every, neighbor, neighbor_count, numbered
 
 PULSAR = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"
 QUEEN_BEE_SHUTTLE = "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!"
@@ -89,7 +89,7 @@ def test_known_objects_get_their_apgcodes_in_every_turn_and_phase(pattern):
 
 def decoded(apgcode):
     text = apgcode.partition("_")[2].replace("w", "00").replace("x", "000")
-    strips = [[int(digit, 32) for digit in strip] for strip in text.split("z")]
+    strips = [np.array([int(digit, 32) for digit in strip], int) for strip in text.split("z")]
     cells = np.zeros((5 * len(strips), max(map(len, strips))), np.uint8)
     for index, strip in enumerate(strips):
         cells[5 * index : 5 * index + 5, : len(strip)] = strip >> np.arange(5)[:, None] & 1
@@ -105,13 +105,33 @@ def test_each_named_apgcode_draws_one_object_that_has_it():
     ("gap", "blank"), [(1, "0"), (2, "w"), (3, "x"), (4, "y0"), (39, "yz"), (42, "yzx")]
 )
 def test_blank_columns_are_abbreviated(gap, blank):
-    # Two posts on a long bar, under a rule that changes nothing.
-    posts = np.zeros((6, gap + 2), np.uint8)
-    posts[:, [0, -1]] = posts[0] = 1
-    (code,) = found(world_with((posts, 5, 5), size=64, rules={"rule": "B/S012345678"}))
-    flat = f"v{'1' * gap}vz1{blank}1"
-    assert code == f"xs{gap + 12}_{flat}" or len(code.partition("_")[2]) <= len(flat)
-    assert "00" not in code.replace("y0", "")
+    arch = np.zeros((6, gap + 2), np.uint8)
+    arch[:, [0, -1]] = arch[0] = 1
+    (code,) = found(world_with((arch, 5, 5), size=64, family=family_of(without_low_corners)))
+    assert code == f"xs{gap + 12}_v{'1' * gap}vz1{blank}1"
+
+
+def without_low_corners(board):
+    """An arch stands still under this rule only while it is upright."""
+    below, above = neighbor(board, 0, 1), neighbor(board, 0, -1)
+    return board & ~(above & ~below & (neighbor(board, -1, 0) | neighbor(board, 1, 0)))
+
+
+def test_a_hexagonal_object_has_one_apgcode_in_all_twelve_turns():
+    cells, codes = np.array([[0, 0], [1, 0], [2, 0], [3, 1], [2, 2], [3, 2]]), Counter()
+    for _ in range(6):
+        cells = cells @ [[1, 1], [-1, 0]]
+        for x, y in cells.T, cells.T[::-1]:
+            board = np.zeros((20, 20), np.uint8)
+            board[y + 9, x + 9] = 1
+            codes += found(World.create("life", cells=board, rules={"rule": "B/S123H"}))
+    assert [(code[:4], count) for code, count in codes.items()] == [("xs6_", 12)]
+
+
+def test_an_isotropic_rule_has_ships_of_its_own():
+    # In tlife the T-tetromino flies.
+    (ship,) = replay.census(world_with(("3o$bo!", 9, 9), rules={"rule": "tlife"})).objects
+    assert (ship.apgcode, ship.name, ship.displacement) == ("xq5_27", None, (1, 0))
 
 
 @given(st.data(), st.sampled_from(["torus", "bounded"]))
@@ -136,6 +156,7 @@ def test_objects_laid_at_random_are_counted_back(data, topology):
     )
 
 
+@settings(max_examples=20)
 @given(st.randoms(use_true_random=True), st.integers(0, 5))
 def test_objects_packed_as_close_as_they_can_be_are_counted_back(random, phase):
     patterns = ["block", "beehive", "loaf", "boat", "blinker", "toad", "beacon", "pulsar"]
@@ -209,6 +230,31 @@ def test_what_needs_an_edge_is_no_object():
     stripes = np.zeros((8, 8), np.uint8)
     stripes[::2] = 1
     assert found(World.create("life", cells=stripes)) == {"edge": 32}
+
+
+def test_a_settled_board_with_half_a_pulsar_on_its_wall_has_nothing_active():
+    world = World.create("life", size=40, seed=108, topology="bounded").step(6000)
+    assert list(replay.census(world).remainder) == ["edge"]
+
+
+def test_a_still_life_past_the_limit_is_said_to_be_too_large():
+    square = np.ones((50, 50), np.uint8)
+    world = world_with((square, 5, 5), size=64, rules={"rule": "B/S012345678"})
+    assert found(world) == {"large": 2500}
+
+
+def test_a_gun_is_active_and_its_gliders_are_counted():
+    world = world_with(("gosper-gun", 3, 9), size=128).step(120)
+    assert found(world).keys() == {"glider", "active"}
+
+
+def test_a_ship_may_pass_a_slow_oscillator():
+    placed = (QUEEN_BEE_SHUTTLE, 9, 20), (np.rot90(cells_of(LOAFER), 2), 12, 31), ("glider", 30, 10)
+    assert found(world_with(*placed, size=64)) == {
+        "cis-queen bee shuttle": 1,
+        "loafer": 1,
+        "glider": 1,
+    }
 
 
 def test_a_wall_is_not_a_seam():

@@ -1,5 +1,6 @@
 """What shapes turn out to be under one rule, remembered from board to board."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
@@ -7,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...family import AnyFamily
+from ...grid import Grid
 from ...rules import Rules
 from .apgcodes import Turn, canonical, lattice_turns
 from .cycles import Cycle, cycle_of, independent_parts
@@ -16,7 +18,7 @@ from .shapes import Integers, Shape, coordinates, moved, widened
 
 WATCHED_STEPS = 4
 """An object runs undisturbed for a whole period, and for at least this long."""
-REMEMBERED_CELLS = 128
+_REMEMBERED_CELLS = 128
 """Larger shapes seldom come twice, and would fill the memory."""
 _REMEMBERED_SHAPES = 1 << 13
 
@@ -30,6 +32,7 @@ class Kind(NamedTuple):
 
 Finding: TypeAlias = tuple[Kind | str, int]
 """An object, or the reason why some cells are none; and how many live cells that covers."""
+_Trails: TypeAlias = dict[bytes, tuple[Finding, ...]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +57,19 @@ class Constellation:
 class Catalog:
     def __init__(self, family: AnyFamily, rules: Rules) -> None:
         self.rule = OpenRule(family, rules)
-        self.by_trail: dict[bytes, tuple[Finding, ...]] = {}
-        """The findings for each of `Clumps.trails` that has been confirmed."""
+        self._trails: Callable[[Grid], _Trails] = lru_cache(4)(lambda _: {})
         self._remembered = lru_cache(_REMEMBERED_SHAPES)(self._examine)
 
     def identify(self, shape: Shape) -> Constellation | None:
         """What `shape` is when alone, if it comes back. The result has its first cell at 0."""
-        examine = self._remembered if len(shape) <= REMEMBERED_CELLS else self._examine
+        examine = self._remembered if len(shape) <= _REMEMBERED_CELLS else self._examine
         return examine(moved(shape, -min(shape)))
 
-    def remember(self, trail: bytes, findings: tuple[Finding, ...]) -> None:
-        if len(self.by_trail) >= _REMEMBERED_SHAPES:
-            self.by_trail = {}
-        if sum(cells for _, cells in findings) <= REMEMBERED_CELLS:
-            self.by_trail[trail] = findings
+    def trails_on(self, grid: Grid) -> _Trails:
+        """The findings for each of `Trails.keys` that has been confirmed. The caller adds to it."""
+        if len(trails := self._trails(grid)) > _REMEMBERED_SHAPES:
+            trails.clear()
+        return trails
 
     def _examine(self, shape: Shape) -> Constellation | None:
         if not (cycle := cycle_of(shape, self.rule)):

@@ -4,15 +4,15 @@ from collections import Counter
 
 import msgspec
 
+from ...engine.tracing import circuit_of
 from ...world import World
-from .catalog import Kind
-from .separation import findings_in
 
 REMAINDERS = {
     "active": "still active",
     "edge": "held by an edge",
     "counterpart": "dependent on a counterpart",
     "clock": "dependent on a clock",
+    "large": "in something too large to examine",
     "background": "under a rule that fills empty space",
 }
 
@@ -44,6 +44,9 @@ class Census(msgspec.Struct, frozen=True):
 
 def census(world: World) -> Census:
     """Count the still lifes, oscillators and ships on a world's board."""
+    from .catalog import Kind  # These load only when needed, since every `info` imports this file.
+    from .separation import findings_in
+
     counts: Counter[Kind | str] = Counter()
     cells: Counter[Kind | str] = Counter()
     for (kind, size), count in Counter(findings_in(world)).items():
@@ -57,3 +60,12 @@ def census(world: World) -> Census:
     objects.sort(key=lambda each: (-each.count, each.apgcode))
     remainder = {reason: cells[reason] for reason in REMAINDERS if cells[reason]}
     return Census(world.generation, world.population, tuple(objects), remainder)
+
+
+def ships_in_cycle(world: World, period: int) -> tuple[ObjectCount, ...]:
+    """The ships of a world that repeats every `period` Steps. Most such worlds need no search."""
+    # To come back a ship must cross a torus, and it moves at most the rule's radius in a Step.
+    farthest = period * circuit_of(world.family, world.rules).radius
+    if world.grid.topology != "torus" or farthest < min(world.grid.shape):
+        return ()
+    return tuple(each for each in census(world).objects if each.moves)

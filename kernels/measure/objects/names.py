@@ -1,4 +1,4 @@
-"""The common names of the objects that Life's soups leave most often, by apgcode."""
+"""The common names of Life's commonest and best known objects, by apgcode."""
 
 LIFE_NAMES = {
     "xs4_33": "block",
@@ -63,8 +63,11 @@ LIFE_NAMES = {
     "xp8_gk2gb3z11": "figure eight",
     "xp8_g3jgz1ut": "blocker",
     "xp15_4r4z4r4": "pentadecathlon",
+    "xp30_w33z8kqrqk8zzzw33": "cis-queen bee shuttle",
+    "xp30_w33z8kqrqk8zzzx33": "trans-queen bee shuttle",
     "xq4_153": "glider",
     "xq4_6frc": "lightweight spaceship",
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
+    "xq7_3nw17862z6952": "loafer",
 }

@@ -53,15 +53,23 @@ class Outlook:
         return list(np.logical_and.reduceat(seen == alive, starts).tolist())
 
     def recurrences(self, groups: Sequence[Integers]) -> Integers:
-        """For each array of places, the first Step that brings back their states, or 0."""
+        """For each array of places, the first Step that brings back their states, or 0.
+
+        What has stopped changing within the watched Steps could come back later only by chance.
+        """
         indices, masks, starts = _by_byte(groups)
-        now, found = self._watched[0, indices], np.zeros(len(groups), np.int64)
+
+        def alike(boards: Packed, other: Packed) -> Mask:
+            changes = (boards.take(indices, axis=1) ^ other[indices]) & masks
+            return np.asarray(np.maximum.reduceat(changes, starts, axis=1) == 0)
+
+        found, awaited = np.zeros(len(groups), np.int64), np.ones(len(groups), bool)
+        changing = ~alike(self._watched[-1:], self._watched[-2])[0]
         for first, boards in self._batches(MAX_PERIOD, len(indices)):
-            changes = (boards.take(indices, axis=1) ^ now) & masks
-            same = np.maximum.reduceat(changes, starts, axis=1) == 0
+            same = alike(boards, self._watched[0]) & awaited
             same[0] &= first > 0
-            found = np.where((found == 0) & same.any(axis=0), first + same.argmax(axis=0), found)
-            if found.all():
+            found = np.where(same.any(axis=0), first + same.argmax(axis=0), found)
+            if not (awaited := changing & (found == 0)).any():
                 break
         return found
 

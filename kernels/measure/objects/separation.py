@@ -6,7 +6,7 @@ their close neighbors, as a pulsar's quarters must be, and then with all that th
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .clumps import Clumps, Group
 from .outlook import Outlook
 from .regions import regions_at
 from .shapes import coordinates
+from .trails import Trails
 
 
 def findings_in(world: World) -> Iterator[Finding]:
@@ -33,9 +34,12 @@ class _Separation:
     def __init__(self, world: World, catalog: Catalog) -> None:
         self.catalog, self.outlook = catalog, Outlook(world)
         self.clumps = Clumps(self.outlook)
-        self.trails = self.clumps.trails()
-        self.found = list(map(catalog.by_trail.get, self.trails))
+        self.trails = Trails(self.clumps)
+        self.known = catalog.trails_on(world.grid)
+        self.found = list(map(self.known.get, self.trails.keys))
         """Each clump's findings, or None while it is unexplained."""
+        self.leaders: dict[int, int] = {}
+        """Of clumps that were explained together, the one that holds the findings of all."""
 
     def findings(self) -> Iterator[Finding]:
         if None in self.found:
@@ -47,16 +51,15 @@ class _Separation:
         return chain.from_iterable(filter(None, self.found))
 
     def _try_singly(self) -> None:
-        hopeful = self.clumps.may_repeat().nonzero()[0].tolist()
-        fresh = {self.trails[n]: [n] for n in hopeful if self.found[n] is None}
+        hopeful = self.trails.may_repeat(self._lacking().nonzero()[0].tolist())
+        fresh = {self.trails.keys[clump]: [clump] for clump in hopeful}
         confirmed = {
             trail: constellation.findings
             for trail, constellation in zip(fresh, self._confirmed([*fresh.values()]), strict=True)
             if constellation and constellation.cycle.period <= WATCHED_STEPS
         }
-        for trail, findings in confirmed.items():
-            self.catalog.remember(trail, findings)
-        self.found = list(map(confirmed.get, self.trails, self.found))
+        self.known |= confirmed
+        self.found = list(map(confirmed.get, self.trails.keys, self.found))
 
     def _surroundings(self) -> Mask:
         """The clumps, with the unexplained ones widened to touch all that can affect them."""
@@ -82,7 +85,7 @@ class _Separation:
         return groups
 
     def _unexplained_regions(self, mask: Mask) -> list[Group]:
-        regions = regions_at(mask, self.outlook.wraps, self.clumps.places[self.clumps.starts])
+        regions = regions_at(mask, self.outlook.wraps, self.clumps.places[self.clumps.stops - 1])
         clumps = np.isin(regions, regions[self._lacking()]).nonzero()[0]
         members: dict[int, Group] = defaultdict(list)
         for clump, region in zip(clumps.tolist(), regions[clumps].tolist(), strict=True):
@@ -94,15 +97,12 @@ class _Separation:
 
     def _try_whole_periods(self, groups: list[Group], near: Mask) -> None:
         """Join what repeats in place to all that it meets, and give a reason for what is left."""
-        periods = self.outlook.recurrences(
-            [self.clumps.places[self.clumps.cells(g)] for g in groups]
-        )
-        slow = [g for g, p in zip(groups, periods, strict=True) if p > WATCHED_STEPS]
-        if firsts := {group[0] for group in slow if self.clumps.population(group)}:
+        periods = self.outlook.recurrences([*map(self.clumps.places_of, groups)])
+        if slow := {group[0]: group for group in compress(groups, periods > WATCHED_STEPS)}:
             met = self.outlook.grid.widen(self.outlook.envelope(int(periods.max())))
             for region in self._try_regions(near | met):
-                if not firsts.isdisjoint(region):
-                    self._give_up_fixtures(region)
+                if movers := [slow[clump] for clump in region if clump in slow]:
+                    self._give_up_fixtures(region, self._support(movers[0]))
         for group, period in zip(groups, periods, strict=True):
             if self._unexplained(group):
                 self._give_up(group, self._support(group) if period else "active")
@@ -111,13 +111,15 @@ class _Separation:
         """Why a group that repeats here does not repeat alone."""
         if self.clumps.meet_edge(group, self.catalog.rule.radius):
             return "edge"
+        if self.clumps.population(group) and not self.clumps.shape(group):
+            return "large"
         return self.catalog.rule.far_cause or "active"
 
-    def _give_up_fixtures(self, region: Group) -> None:
+    def _give_up_fixtures(self, region: Group, reason: str) -> None:
         """Take back what stays in place beside something that repeats, such as a gun's blocks."""
         for clump in self._in_place(region):
             if found := self.found[clump]:
-                self.found[clump] = (("active", sum(cells for _, cells in found)),)
+                self.found[clump] = ((reason, sum(cells for _, cells in found)),)
 
     def _give_up(self, group: Group, reason: str) -> None:
         self._assign(group, ((reason, self.clumps.population(group)),))
@@ -126,7 +128,8 @@ class _Separation:
         return [clump for clump in group if self.found[clump] is None]
 
     def _in_place(self, group: Group) -> Group:
-        return [clump for clump in group if not any(map(_flies, self.found[clump] or ()))]
+        findings = (self.found[self.leaders.get(clump, clump)] or () for clump in group)
+        return list(compress(group, (not any(map(_flies, each)) for each in findings)))
 
     def _try(self, groups: list[Group]) -> None:
         for group, constellation in zip(groups, self._confirmed(groups), strict=True):
@@ -136,6 +139,7 @@ class _Separation:
     def _assign(self, group: Group, findings: tuple[Finding, ...]) -> None:
         for clump in group:
             self.found[clump] = findings if clump == group[0] else ()
+            self.leaders[clump] = group[0]
 
     def _confirmed(self, groups: Sequence[Group]) -> list[Constellation | None]:
         """What each group is when alone, provided that it does the same in this world."""
