@@ -119,6 +119,12 @@ class Config:
     def matching_digest(self) -> bytes:
         return self.matching.digest if self.matching else hashlib.sha256().digest()
 
+    def has_unknown_keys(self) -> bool:
+        """Whether its text has a key or a rule that reading ignores, and writing would drop."""
+        stored = msgspec.json.decode(self.text)
+        known = {*StoredConfig.__struct_fields__}, {*self.settings.rules.__struct_fields__}
+        return bool(stored.keys() - known[0] or stored["rules"].keys() - known[1])
+
     def checksums(self) -> list[int]:
         """One for each of `CHECKSUMMED`, to tell which of them broke a digest."""
         rules, topology = str(self.settings.rules), self.settings.grid.topology

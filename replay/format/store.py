@@ -142,7 +142,11 @@ class Store:
         known |= {
             f"@{name}" for name in (*Header.__struct_fields__, "digest", "producer", "open_plane")
         }
-        return self.header.version > FORMAT_VERSION or self._container.has_more_than(known)
+        return (
+            self.header.version > FORMAT_VERSION
+            or self._container.has_more_than(known)
+            or any(self.config(row).has_unknown_keys() for row in range(self._offsets.length - 1))
+        )
 
     def _read_layout(self) -> None:
         container = self._container

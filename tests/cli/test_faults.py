@@ -12,7 +12,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from support import COMMAND, THOROUGH, require_tool, run_process
+from support import COMMAND, THOROUGH, require_tool, run_process, wait_until
 
 from lifereplay import replay
 from lifereplay.kernels import World
@@ -21,34 +21,6 @@ from lifereplay.replay.format.writer import Writer
 
 ENDLESS = ["--steps", "9000000"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 100
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
-
-
-@pytest.fixture
-def busy_writer(lifereplay):
-    """Starts a command, and returns once it has committed frames to run.h5.partial."""
-    processes = []
-
-    def start(*arguments):
-        environment = os.environ
-        process = subprocess.Popen(
-            [*COMMAND, *arguments], stderr=subprocess.PIPE, env=environment, text=True
-        )
-        processes.append(process)
-        partial = Path("run.h5.partial")
-        wait_until(lambda: partial.exists() and partial.stat().st_size > 8_000_000)
-        return process
-
-    yield start
-    for process in processes:
-        process.kill()
-        process.communicate()
 
 
 def assert_is_a_prefix_of_the_run(path, world):
