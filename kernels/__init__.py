@@ -1,5 +1,7 @@
 """The automata: worlds, their rules and the explanation of a cell. No file access."""
 
+import time
+
 from .engine.stepper import Stepper
 from .errors import InputError, LifeReplayError
 from .explanation import Explanation, Fact, Outline
@@ -10,6 +12,9 @@ from .matching import Matching
 from .rules import Rules
 from .settings import Settings
 from .world import World
+
+IMPORTED_AT = time.time()
+"""A source file that is newer may not be the code that this process runs."""
 
 __all__ = [
     "FAMILIES",

@@ -38,10 +38,14 @@ def setting_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def setting_key(typed: str) -> str:
+    return typed.strip().lower().replace("-", "_")
+
+
 def changed_rules(rules: R, changes: Mapping[str, object]) -> R:
     values = rules.as_dict()
     for typed_key, value in changes.items():
-        key = typed_key.strip().lower().replace("-", "_")
+        key = setting_key(typed_key)
         if key not in values:
             raise unknown("rule", typed_key, values)
         values[key] = _converted(type(rules), key, value, values[key])

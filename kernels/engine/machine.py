@@ -1,6 +1,7 @@
 """Holds one board in planes, and runs kernels on it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..matching import Matching
 from ..packing import Packed
 from .circuit import Circuit
 from .code import Value
-from .compiler import address, compiled
+from .compiler import Kernel, address, compiled
 from .layout import Words, layout_of
 from .moves import QUEUE_LENGTH, partner_bits
 from .packer import load_plane, pack_planes
@@ -49,12 +50,21 @@ class Machine:
         """The kernel, the addresses of its tables in the order of `Job`, and those tables."""
         if circuit.crosses and not self._matching:
             raise TypeError("a family that reads counterparts must declare matched=True")
-        wiring, layout, matching = circuit.wiring, self.layout, self._matching
+        layout, matching = self.layout, self._matching
+        kernel, planes = _kernel_and_scratch(write, circuit, len(layout.geometry) + more)
         tables = (
-            layout.new_planes(2 * scratch_planes(wiring)),  # For idle Steps, or for odd ones.
+            layout.new_planes(2 * planes),  # For idle Steps, or for odd ones.
             np.array(circuit.parameters, np.uint64),
             partner_bits(matching, layout) if circuit.crosses and matching else np.empty(0),
             np.empty(QUEUE_LENGTH, np.uint32),
         )
-        kernel = compiled(write, len(layout.geometry) + len(Job._fields) + more, wiring)
         return kernel, [address(table) for table in tables], tables
+
+
+@lru_cache(maxsize=128)
+def _kernel_and_scratch(
+    write: Callable[..., Value], circuit: Circuit, more: int
+) -> tuple[Kernel, int]:
+    """Remembered, because going through the gates takes longer than a short run."""
+    wiring = circuit.wiring
+    return compiled(write, len(Job._fields) + more, wiring), scratch_planes(wiring)

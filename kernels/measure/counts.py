@@ -1,14 +1,13 @@
 """Counts what happens in each Step of a run, and stops once the rest would only repeat."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.layout import Words
-from ..engine.stepper import FINGERPRINT, FIRST_COUNTER, POPULATION
+from ..engine.stepper import FINGERPRINT, FIRST_COUNTER, POPULATION, Stepper
 from ..packing import Packed
 from ..world import World
 from .checkpoints import Checkpoints
@@ -31,6 +30,8 @@ class Tally(NamedTuple):
     """As `Stepper.counts` gives them for the family's `events`, as far as they had to be taken."""
     cycle: Cycle | None
     extinct: bool = False
+    stepper: Stepper | None = None
+    """Where the simulation stopped, if there was one."""
 
     @classmethod
     def of(cls, world: World, steps: int, counts: Words, board: Callable[[int], Packed]) -> "Tally":
@@ -44,6 +45,13 @@ class Tally(NamedTuple):
     @property
     def steps_read(self) -> int:
         return len(self.counts) - 1
+
+    def last_world(self) -> World:
+        """The world after all the Steps, taken or not."""
+        stepper, last = self.stepper or self.world.stepper(), self.world.generation + self.steps
+        laps_aside = (last - stepper.generation) % self.cycle.period if self.cycle else 0
+        stop = stepper.generation + laps_aside if self.stepper else last
+        return self.world.restored(stepper.advance(stop).board, last)
 
     def rows(self, steps: NDArray[np.int64]) -> Words:
         """The counts of each of `steps`, taken or not."""
@@ -77,17 +85,7 @@ def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
     """Simulate and count."""
     stepper, events = world.stepper(), tuple(world.family.events.values())
     counts = np.empty((steps + 1, FIRST_COUNTER + len(events)), np.uint64)
-    kept = Checkpoints[Packed](min(_CHECKPOINT_BYTES // world.packed.nbytes, _MOST_CHECKPOINTS))
-    kept.offer(0, world.packed)
-
-    @lru_cache(maxsize=4)
-    def board(step: int) -> Packed:
-        nearest = kept.before(step + 1)
-        if nearest == step:
-            return kept[step]
-        restored = world.stepper(kept[nearest], world.generation + nearest)
-        return restored.advance(world.generation + step).board
-
+    boards = _Boards(world)
     done = next_look = 0
     while True:
         # A look for a cycle costs time in proportion to the Steps so far, so the looks thin out.
@@ -95,13 +93,30 @@ def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
         known = int(done > 0)
         counts[done + known : done + taken + 1] = stepper.counts(taken, events)[known:]
         done += taken
-        kept.offer(done, stepper.board)
         if watch:
             watch(done, steps)
         if done >= min(next_look, steps):
-            found, next_look = Tally.of(world, steps, counts[: done + 1], board), done + done // 16
+            found, next_look = Tally.of(world, steps, counts[: done + 1], boards), done + done // 16
             if done == steps or (found.cycle and found.cycle.end <= done):
-                return found
+                return found._replace(stepper=stepper)
+        boards.kept.offer(done, stepper.board)
+
+
+class _Boards:
+    """Makes the board after any Step of a run again, from the nearest earlier one at hand."""
+
+    def __init__(self, world: World) -> None:
+        room = min(_CHECKPOINT_BYTES // world.packed.nbytes, _MOST_CHECKPOINTS)
+        self.kept = Checkpoints[Packed](room)
+        self.kept.offer(0, world.packed)
+        self._world = world
+        self._stepper: Stepper | None = None
+
+    def __call__(self, step: int) -> Packed:
+        nearest, first = self.kept.before(step + 1), self._world.generation
+        if not (self._stepper and nearest <= self._stepper.generation - first <= step):
+            self._stepper = self._world.stepper(self.kept[nearest], first + nearest)
+        return self._stepper.advance(first + step).board
 
 
 def empty_stays_empty(world: World) -> bool:

@@ -35,13 +35,10 @@ def final_cycle(prints: Words, board: Callable[[int], Packed], clock: int) -> Cy
 
     same_phase = prints[last::-clock]
     for period in (np.flatnonzero(same_phase == prints[last])[1:] * clock).tolist():
-        if repeats(period, last - period):
-            unlike = np.flatnonzero(prints[period:] != prints[:-period])
-            possible = range(int(unlike[-1]) + 1 if len(unlike) else 0, last - period + 1)
-            return Cycle(_first_true(possible, partial(repeats, period)), period)
+        start = (prints[period:] != prints[:-period]).tobytes().rfind(True) + 1
+        if repeats(period, start):
+            return Cycle(start, period)
+        if repeats(period, last - period):  # Only fingerprints that collide call for a search.
+            start = bisect_left(range(last - period), True, start, key=partial(repeats, period))
+            return Cycle(start, period)
     return None
-
-
-def _first_true(steps: range, holds: Callable[[int], bool]) -> int:
-    """The first nearly always holds; only fingerprints that collide call for a search."""
-    return steps[0] if holds(steps[0]) else steps[bisect_left(steps, True, key=holds)]

@@ -11,6 +11,7 @@ import msgspec
 from ...kernels import FAMILIES, AnyFamily, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size
+from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from ..files.control import Progress, no_progress
 from ..files.sources import blaming, is_bare_name, is_file, read_limited
@@ -72,13 +73,19 @@ def load_scenario(
     pattern: str | Path | Pattern | None = None,
     rules: Mapping[str, object] | None = None,
     every: int | None = None,
+    family: AnyFamily | None = None,
 ) -> Scenario:
     """Options come before the scenario's settings, and those before a pattern file's.
 
     None means that an option is not given. `pattern` replaces the scenario's patterns.
     Given `steps`, a `pattern` that nothing else gives a board gets one with room for them.
+    `family` replaces the scenario's, and takes those of its rules that it has too.
     """
     name, written, path = _find(source)
+    if family and family is not family_named(written.family):
+        written = msgspec.structs.replace(
+            written, family=family.name, rules=rules_for(family, written.rules)
+        )
     options = given(
         steps=steps, size=size, seed=seed, density=density, topology=topology, every=every
     )
@@ -109,6 +116,12 @@ def load_scenario(
         from_patterns=left_open if placements else frozenset(),
     )
     return scenario if steps is None else scenario.lasting(steps)
+
+
+def rules_for(family: AnyFamily, rules: Mapping[str, object]) -> dict[str, object]:
+    """Those of `rules` that `family` has."""
+    known = family.rules.__struct_fields__
+    return {key: value for key, value in rules.items() if setting_key(key) in known}
 
 
 def family_of(source: str | Path) -> AnyFamily:

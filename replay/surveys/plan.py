@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ...kernels import AnyFamily, Cells, InputError
 from ...kernels.measure.counts import MAX_STEPS
-from ...kernels.rules import setting_text
+from ...kernels.rules import setting_key, setting_text
 from ...kernels.world import require_count
 from ..scenarios.loading import Scenario, family_of, load_scenario
 from ..text import printable
@@ -22,7 +22,6 @@ from .sweep import (
     Sweep,
     parse_seeds,
     parse_sweep,
-    setting_key,
 )
 from .trial import Trial
 

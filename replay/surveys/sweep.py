@@ -9,6 +9,7 @@ from ...kernels import AnyFamily, Grid, InputError
 from ...kernels.errors import unknown
 from ...kernels.grid import parse_size, parse_topology
 from ...kernels.opening import MAX_SEED, Opening
+from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 
 MAX_RUNS, MAX_COMBINATIONS = 1_000_000, 10_000
@@ -41,10 +42,6 @@ def parse_sweep(sweep: Sweep, family: AnyFamily) -> dict[str, tuple[Any, ...]]:
         listed = _listed(values, key, MAX_COMBINATIONS)
         axes[key] = tuple(dict.fromkeys(_canonical(family, key, value) for value in listed))
     return axes
-
-
-def setting_key(typed: str) -> str:
-    return typed.strip().lower().replace("-", "_")
 
 
 def _listed(values: str | Iterable[object], name: str, limit: int) -> list[object]:
