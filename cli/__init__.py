@@ -14,6 +14,7 @@ from .diff import diff
 from .explain import explain
 from .export import export
 from .failures import CLOSED_PIPE, report_failure
+from .git_diff import git_diff
 from .importing import import_run
 from .info import info
 from .record import record
@@ -45,6 +46,7 @@ app.command()(view)
 app.command()(survey)
 app.command()(export)
 app.command("import")(import_run)
+app.command("git-diff")(git_diff)
 app.command()(recover)
 app.command("list")(catalog)
 

@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,6 +27,10 @@ def verify(
     junit: Annotated[
         Path | None, Option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
     ] = None,
+    markdown: Annotated[
+        Path | None,
+        Option("--markdown", metavar="FILE", help="Also write a summary for a CI job's page."),
+    ] = None,
 ) -> None:
     """Check replays by re-simulating every Step."""
     from .. import replay
@@ -41,14 +44,16 @@ def verify(
         show_json({"ok": ok, "checks": checks})
     else:
         _show(checks)
-    if junit:
-        scenarios = seeds.rglob("*") if seeds else []
-        replay.write_junit(checks, junit, inputs=[*scenarios, *([against] if against else [])])
+    for report, write in ((junit, replay.write_junit), (markdown, replay.write_markdown)):
+        if report:
+            write(checks, report, inputs=[path for path in (seeds, against) if path])
     if not ok:
         raise Exit(TROUBLE if any(check.status == "error" for check in checks) else FAILED)
 
 
 def _show(checks: list["Check"]) -> None:
+    from ..replay.checking.goldens import tally
+
     for check in checks:
         if check.status == "error":
             tell(f"error: {check.summary}")
@@ -58,5 +63,4 @@ def _show(checks: list["Check"]) -> None:
         if details := check.details():
             show(*(f"      {line}".rstrip() for line in details))
     if len(checks) > 1:
-        tally = Counter(check.status for check in checks)
-        show("", f"{len(checks)} replays: " + ", ".join(f"{n} {s}" for s, n in tally.items()))
+        show("", tally(checks))

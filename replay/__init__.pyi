@@ -1,5 +1,8 @@
-from .checking.goldens import Check, assert_golden, verify_all
+from .checking.assertion import assert_golden
+from .checking.goldens import Check, verify_all
 from .checking.junit import write_junit
+from .checking.markdown import write_markdown
+from .checking.review import describe_change, outline
 from .checking.verification import Verification, verify
 from .diffing.comparison import diff
 from .diffing.difference import Difference
@@ -59,6 +62,7 @@ __all__ = [
     "bundled_scenarios",
     "census",
     "describe",
+    "describe_change",
     "diff",
     "explain",
     "export",
@@ -66,6 +70,7 @@ __all__ = [
     "info",
     "load_scenario",
     "open",
+    "outline",
     "parse_pattern",
     "read_pattern",
     "record",
@@ -78,4 +83,5 @@ __all__ = [
     "verify",
     "verify_all",
     "write_junit",
+    "write_markdown",
 ]

@@ -1,8 +1,10 @@
 """Checks many replays at once: alone, against one golden, or against their scenarios."""
 
+import os
 import shutil
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -10,19 +12,21 @@ from typing import Any, Literal, TypeAlias
 
 import msgspec
 
-from ...kernels import InputError, LifeReplayError, World
+from ...kernels import InputError, LifeReplayError
 from ..diffing.comparison import diff
 from ..diffing.difference import Difference
 from ..diffing.report import describe, headline
 from ..errors import ForeignFile, Problem, UnreadableReplay
 from ..files.control import Progress, no_progress
-from ..files.output import is_hdf5, staged_output
+from ..files.output import staged_output
+from ..files.pipes import keeping_pipes
 from ..runs.recording import record
-from ..scenarios.loading import Scenario
+from ..text import counted
+from .discovery import REPLAY_SUFFIXES, Listing, pairs_of
 from .verification import verify
 
 Status: TypeAlias = Literal["passed", "created", "updated", "failed", "error"]
-_SUFFIXES = ".h5", ".hdf5"
+_Job: TypeAlias = Callable[[Progress], "Check"]
 
 
 class Check(msgspec.Struct, frozen=True):
@@ -43,6 +47,7 @@ class Check(msgspec.Struct, frozen=True):
         return lines + (describe(self.difference)[1:] if self.difference else [])
 
 
+@keeping_pipes()
 def verify_all(
     paths: str | Path | Iterable[str | Path],
     *,
@@ -58,14 +63,9 @@ def verify_all(
         raise InputError("--against and --seeds were both given; give one of them")
     if seeds is not None and not Path(seeds).is_dir():
         raise InputError(f"{seeds} is not a folder; give --seeds the folder of TOML scenarios")
-    jobs: dict[Path, Callable[[Progress], Check]] = {}
+    jobs: dict[Path, _Job] = {}
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
-        if seeds is None:
-            found = {file: partial(_check_replay, file, against) for file in _replays(path)}
-        else:
-            pairs = _goldens(path, Path(seeds)).items()
-            found = {file: partial(_check_golden, file, seed, update) for file, seed in pairs}
-        jobs |= found or {path: partial(_check_nothing, path)}
+        jobs |= _jobs(path, against, seeds, update) or {path: partial(_check_nothing, path)}
     if not jobs:
         raise InputError("there is nothing to check; give at least one path")
     return [
@@ -74,63 +74,61 @@ def verify_all(
     ]
 
 
-def assert_golden(
-    source: str | Path | Scenario | World, golden: str | Path, **options: Any
-) -> None:
-    """For tests: fail, saying where and why, unless `source` gives the run in `golden`.
+def tally(checks: Sequence[Check]) -> str:
+    """Such as `3 replays: 2 passed, 1 failed`."""
+    counts = Counter(check.status for check in checks)
+    return f"{counted(len(checks), 'replay')}: " + ", ".join(f"{n} {s}" for s, n in counts.items())
 
-    `source` is a replay, or anything that `record` takes, with its `options`.
-    """
-    __tracebackhide__ = True
-    if isinstance(source, str | Path) and Path(source).is_file() and is_hdf5(Path(source)):
-        if options:
-            raise InputError(f"{next(iter(options))} cannot change a replay that is already made")
-        check = _check_replay(Path(source), golden, no_progress)
+
+def _jobs(
+    path: Path, against: str | Path | None, seeds: str | Path | None, update: bool
+) -> dict[Path, _Job]:
+    jobs: dict[Path, _Job]
+    if seeds is not None:
+        pairs, obstacles = _goldens(path, Path(seeds))
+        jobs = {file: partial(_check_golden, file, seed, update) for file, seed in pairs.items()}
+    elif os.path.isdir(path):  # noqa: PTH112  # Unlike Path.is_dir, it never raises.
+        listing = Listing(path)
+        replays, obstacles = listing.ending_in(*REPLAY_SUFFIXES), listing.obstacles
+        jobs = {file: partial(check_replay, file, against) for file in replays}
     else:
-        with _fresh_run(source, no_progress, **options) as fresh:
-            check = _compared(Path(golden), fresh, "a fresh run", exactly=False)
-    if not check.ok:
-        raise AssertionError("\n".join([f"{check.path}: {check.summary}", *check.details()]))
+        return {path: partial(check_replay, path, against)}
+    return jobs | {each: partial(_obstacle, each, why) for each, why in obstacles.items()}
 
 
-def _replays(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(f for f in path.rglob("*") if f.suffix.lower() in _SUFFIXES)
-
-
-def _goldens(path: Path, seeds: Path) -> dict[Path, Path]:
-    """Each golden that is there or should be, with where its scenario should be."""
-    if path.suffix.lower() in _SUFFIXES and not path.is_dir():
-        return {path: seeds / f"{path.stem}.toml"}
+def _goldens(path: Path, seeds: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
+    if path.suffix.lower() in REPLAY_SUFFIXES and not path.is_dir():
+        return {path: seeds / f"{path.stem}.toml"}, {}
     if path.exists() and not path.is_dir():
         raise InputError(f"{path} is not a golden; give the folder of goldens or one NAME.h5")
-    present = _replays(path) if path.is_dir() else []
-    pairs = {file: seeds / file.relative_to(path).with_suffix(".toml") for file in present}
-    for seed in seeds.rglob("*"):
-        if seed.suffix.lower() == ".toml" and seed not in pairs.values():
-            pairs[path / seed.relative_to(seeds).with_suffix(".h5")] = seed
-    return dict(sorted(pairs.items()))
+    return pairs_of(path, seeds)
 
 
 def _share(progress: Progress, finished: int, jobs: int) -> Progress:
     return lambda done, total: progress(finished * 1000 + done * 1000 // (total or 1), jobs * 1000)
 
 
-def _attempted(path: Path, job: Callable[[Progress], Check], progress: Progress) -> Check:
+def _attempted(path: Path, job: _Job, progress: Progress) -> Check:
     began = time.perf_counter()
     try:
         check = job(progress)
     except LifeReplayError as error:
         check = Check(str(path), "error", str(error))
+    except PermissionError:
+        check = Check(str(path), "error", f"{path} may not be read; check its folder's permissions")
     return msgspec.structs.replace(check, seconds=round(time.perf_counter() - began, 3))
+
+
+def _obstacle(path: Path, why: str, progress: Progress) -> Check:
+    return Check(str(path), "error", why)
 
 
 def _check_nothing(path: Path, progress: Progress) -> Check:
     return Check(str(path), "failed", "nothing to check: no replays or scenarios were found")
 
 
-def _check_replay(path: Path, against: str | Path | None, progress: Progress) -> Check:
+def check_replay(path: Path, against: str | Path | None, progress: Progress) -> Check:
+    """Verify a replay, and compare it with the golden `against` if there is one."""
     result = verify(path, progress)
     difference = None if against is None else diff(against, path, progress=progress)
     difference = None if difference and difference.equal else difference
@@ -148,32 +146,40 @@ def _check_golden(golden: Path, seed: Path, update: bool, progress: Progress) ->
         return Check(
             str(golden), "failed", f"missing: {seed} has no golden; record it with --update"
         )
-    with _fresh_run(seed, progress) as fresh:
-        check = Check(str(golden), "created", f"recorded from {seed}")
-        try:
-            if golden.exists():
-                check = _compared(golden, fresh, f"a fresh run of {seed}", exactly=True)
-        except ForeignFile:
-            raise
-        except UnreadableReplay as error:
-            check = Check(str(golden), "error", str(error))
-        if check.status == "passed" or not update:
-            return check
-        with staged_output(golden, inputs=[seed], force=True, is_replay=True) as staged:
+    with fresh_run(seed, progress) as fresh:
+        compare = partial(updated, inputs=[seed]) if update else compared
+        return compare(golden, fresh, f"a fresh run of {seed}", exactly=True)
+
+
+def updated(
+    golden: Path, fresh: Path, label: str, exactly: bool, inputs: Iterable[Path] = ()
+) -> Check:
+    """Make `golden` a copy of `fresh` unless it is already the same run, and say how it changed."""
+    check = Check(str(golden), "created", f"recorded from {label}")
+    try:
+        if golden.exists():
+            check = compared(golden, fresh, label, exactly)
+    except ForeignFile:
+        raise
+    except UnreadableReplay as error:
+        check = Check(str(golden), "error", error.cause)
+    if check.status != "passed":
+        with staged_output(golden, inputs=inputs, force=True, is_replay=True) as staged:
             shutil.copyfile(fresh, staged)
     return check if check.ok else msgspec.structs.replace(check, status="updated")
 
 
 @contextmanager
-def _fresh_run(source: Any, progress: Progress, **options: Any) -> Iterator[Path]:
+def fresh_run(source: Any, progress: Progress, **options: Any) -> Iterator[Path]:
+    """Record `source` into a file that lasts for the block."""
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(prefix="lifereplay-") as folder:
         yield record(source, Path(folder, "fresh.h5"), progress=progress, **options).path
 
 
-def _compared(golden: Path, fresh: Path, label: str, exactly: bool) -> Check:
-    """`exactly` also pins how the run was made and stored."""
+def compared(golden: Path, fresh: Path, label: str, exactly: bool) -> Check:
+    """Whether `fresh` is the golden's run. `exactly` also pins how it was made and stored."""
     difference = msgspec.structs.replace(diff(golden, fresh), b=label)
     if difference.equal and not (exactly and difference.notes):
         return Check(str(golden), "passed", f"equal to {label}")

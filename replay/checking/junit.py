@@ -5,18 +5,23 @@ from pathlib import Path
 
 from ..files.output import staged_output
 from ..text import printable
+from .discovery import files_in
 from .goldens import Check
 
 
 def write_junit(
-    checks: Sequence[Check], path: str | Path, inputs: Iterable[str | Path] = ()
+    checks: Sequence[Check],
+    path: str | Path,
+    inputs: Iterable[str | Path] = (),
+    name: str = "lifereplay verify",
 ) -> None:
+    """Write a suite called `name`, with a case for each check. It replaces none of `inputs`."""
     from xml.etree import ElementTree
 
     statuses = [check.status for check in checks]
     suite = ElementTree.Element(
         "testsuite",
-        name="lifereplay verify",
+        name=printable(name),
         tests=str(len(checks)),
         failures=str(statuses.count("failed")),
         errors=str(statuses.count("error")),
@@ -36,5 +41,6 @@ def write_junit(
     root = ElementTree.Element("testsuites")
     root.append(suite)
     ElementTree.indent(root)
-    with staged_output(path, inputs=[*inputs, *(check.path for check in checks)]) as partial:
+    kept = files_in([*inputs, *(check.path for check in checks)])
+    with staged_output(path, inputs=kept) as partial:
         ElementTree.ElementTree(root).write(partial, encoding="utf-8", xml_declaration=True)
