@@ -10,7 +10,17 @@ from tempfile import TemporaryDirectory
 from .timing import ROOT
 
 # The later groups leave gigabytes in this process, which would slow the forks of the first two.
-GROUPS = ("survey", "viewer", "census", "stepping", "replays", "commands", "patterns", "pictures")
+GROUPS = (
+    "survey",
+    "viewer",
+    "census",
+    "stepping",
+    "replays",
+    "commands",
+    "exchange",
+    "patterns",
+    "pictures",
+)
 
 
 def main():

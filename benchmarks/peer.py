@@ -59,7 +59,12 @@ def export(source, output):
 
 
 def import_(source, output):
-    with np.load(source) as arrays, h5py.File(output, "w") as file:
+    with np.load(source) as arrays:
+        store(arrays, output)
+
+
+def store(arrays, output):
+    with h5py.File(output, "w") as file:
         for name, values in arrays.items():
             chunk = _chunk(*values.shape[:2])
             file.create_dataset(_path(name), data=values, chunks=chunk, **_filter("gzip"))

@@ -18,7 +18,7 @@ _FFMPEG_OPTIONS = ["-crf", "16", "-colorspace", "smpte170m", "-movflags", "+fast
 
 def require_ffmpeg() -> None:
     if find_spec("imageio_ffmpeg") is None:
-        raise InputError("MP4 needs ffmpeg; run pip install 'lifereplay[video]', or write a .gif")
+        raise InputError("MP4 needs ffmpeg; run pip install imageio-ffmpeg, or write a .gif")
 
 
 def write_mp4(path: Path, pictures: Iterable[Picture], fps: float) -> None:

@@ -14,10 +14,10 @@ from ...kernels.families import life
 from ...kernels.life_rule import LIFE
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
-from ..format.schema import EDIT
 from ..patterns import Pattern, format_cells, format_rle
 from ..patterns.golly import centered, is_emulated
 from ..runs.reader import Replay, open_replay
+from ..runs.timeline import fresh_frames
 from .count_table import write_counts
 from .matching_files import write_matching
 from .range_files import WRITERS, Range
@@ -156,11 +156,10 @@ def _write_table(file: IO[bytes], part: Range) -> None:
 
 
 def _edit_notes(run: Replay, first: int, last: int) -> tuple[str, ...]:
-    for _, entries in run.store.all_entries():
-        edited = entries["generation"][entries["event"] == EDIT]
-        if (inside := edited[(edited > first) & (edited <= last)]).size:
+    for _, generation in fresh_frames(run):
+        if first < generation <= last:
             return (
-                f"generation {inside[0]} was edited, and the arrays record no edits; "
+                f"generation {generation} was edited, and the export records no edits; "
                 "export from the last edit on for a run that verifies when imported",
             )
     return ()

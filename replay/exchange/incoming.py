@@ -1,6 +1,7 @@
 """Another program's file or stream: which form it has, and the values that it holds."""
 
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Generator, Iterator
@@ -19,6 +20,8 @@ from .text_boards import text_records
 Form: TypeAlias = Literal["npy", "npz", "json", "text", "raw"]
 
 _HEAD_BYTES = 1 << 16
+# With any comment or fence before it, so that the error is about JSON. `[gen 1]` is a heading.
+_JSON_START = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*+(?:[^a-zA-Z]|true|false|\Z))")
 _REFUSED = {
     (b"\x89HDF",): "is HDF5; give a replay to verify as it is, or save the boards with np.save",
     (b"\x1f\x8b",): "is gzipped; unpack it, or pipe it in: zcat FILE | lifereplay import - ...",
@@ -106,7 +109,7 @@ def _form(head: bytes, label: str) -> Form:
         return "raw"
     start = head.decode("utf-8-sig", "replace").lstrip()
     is_string_line = start.startswith('"') and '"' not in start.partition("\n")[0].rstrip()[1:-1]
-    return "json" if start.startswith(("[", "{")) or is_string_line else "text"
+    return "json" if _JSON_START.match(start) or is_string_line else "text"
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ...kernels import InputError, Matching
 from .array_files import MAX_READ_BYTES, write_npy
 from .incoming import Incoming, open_incoming
+from .json_values import LongArray
 from .shapes import as_array
 
 _SEPARATORS = str.maketrans(",;", "  ")
@@ -48,6 +49,8 @@ def _integers(source: Incoming) -> NDArray[Any]:
 
 def as_partners(matching: Any) -> NDArray[Any]:
     """Each cell's partner, from that itself or from a list of pairs."""
+    if isinstance(matching, list | LongArray) and isinstance(next(iter(matching), 0), str):
+        raise InputError("the matching holds strings", "give each partner as a number")
     pairs = as_array(matching)
     if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu":
         return pairs  # No board is two cells wide.

@@ -80,7 +80,7 @@ def test_list_names_families_scenarios_and_patterns(lifereplay):
         ("explain run.h5 --cell 3", "X,Y"),
         ("explain run.h5 --cell 3,-1", "outside"),
         ("explain run.h5 --cell 3,1 --frame 6", "use 0 to 5"),
-        ("import notes.txt --family life -o new.h5", "NumPy"),
+        ("import notes.txt --family life -o new.h5", "no boards"),
         ("recover run.h5", "nothing to recover"),
     ],
 )

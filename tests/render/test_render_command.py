@@ -73,7 +73,7 @@ def test_a_family_of_one_stage_has_none_to_draw(record, capsys):
 def test_mp4_without_the_extra_says_how_to_install_it(record, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     assert run(["render", str(record()), "-o", "out.mp4"]) == 2
-    assert "pip install 'lifereplay[video]'" in capsys.readouterr().err
+    assert "pip install imageio-ffmpeg" in capsys.readouterr().err
     assert files() == ["run.h5"]
 
 
