@@ -31,7 +31,7 @@ def export(
         Option("--matching", metavar="FILE", help="Also write each cell's partner there."),
     ] = None,
 ) -> None:
-    """Write a pattern file, the boards as arrays, JSON, text or bytes, or a table of counts."""
+    """Write a run as a pattern, arrays, JSON, text or counts."""
     from .. import replay
 
     with progress_bar("Exporting") as progress:

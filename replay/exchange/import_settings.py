@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import AnyFamily, Grid, InputError, World, family_named
-from ...kernels.grid import Size, parse_size
+from ...kernels.grid import Size, parse_size, parse_topology
 from ..runs.reader import open_replay
 from .array_files import Shape
 from .matching_files import as_partners
@@ -36,6 +36,19 @@ class Claims:
             return replace(merged, matching=self.matching)
         return replace(merged, rules={**other.rules, **self.rules})
 
+    def overruled_by(self, world: World) -> list[str]:
+        """The names of the settings that `world` has otherwise."""
+        if self.family and self.family.name != world.family.name:
+            return ["family"]
+        partners = world.matching.partners if world.matching else ()
+        agrees = {
+            "rules": world.with_rules(self.rules).rules == world.rules,
+            "topology": parse_topology(self.topology or world.grid.topology) == world.grid.topology,
+            "size": self.shape in (None, world.grid.shape),
+            "matching": self.matching is None or np.array_equal(self.matching.ravel(), partners),
+        }
+        return [name for name, is_same in agrees.items() if not is_same]
+
     def opening(self, family: AnyFamily, board: NDArray[Any], name: str) -> World:
         if family.matched and self.matching is None and self.seed is None:
             raise InputError(
@@ -60,13 +73,14 @@ def shape_of(size: Size | None) -> Shape | None:
 
 
 def claims_of_replay(path: str | Path, generation: int | None) -> Claims:
-    """What is in force at `generation`, or at the replay's nearest."""
+    """What is in force at `generation`, or at the replay's nearest; by default, at its first."""
     with open_replay(path) as run:
         first, last = run.first_generation, run.last_generation
-        world = run.at(min(max(generation or first, first), last)).world
+        start = first if generation is None else generation
+        world = run.at(min(max(start, first), last)).world
     partners = world.matching.partners if world.matching else None
     rules, grid = world.rules.as_dict(), world.grid
-    return Claims(world.family, rules, grid.topology, grid.shape, matching=partners)
+    return Claims(world.family, rules, grid.topology, grid.shape, None, partners, start)
 
 
 class _Stated(msgspec.Struct):

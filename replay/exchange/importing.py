@@ -17,7 +17,7 @@ from ...kernels.packing import OCCUPANCY, pack
 from ...kernels.world import MAX_GENERATION
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
-from ..files.pipes import keeping_pipes
+from ..files.pipes import STANDARD_INPUT, keeping_pipes
 from ..files.sources import blaming
 from ..format.block import given_block
 from ..format.chunks import FilePlan
@@ -61,6 +61,8 @@ def import_run(
     first board's.
     """
     inputs = [each for each in (boards, matching, like) if isinstance(each, str | Path)]
+    if [Path(each) for each in inputs].count(STANDARD_INPUT) > 1:
+        raise InputError("standard input is named twice", "give a file for one of them")
     matching = read_matching(Path(matching)) if isinstance(matching, str | Path) else matching
     family = family_named(family) if isinstance(family, str) else family
     partners = None if matching is None else as_partners(matching)
@@ -73,7 +75,7 @@ def import_run(
         if first is None:
             raise _nothing()
         stated = claims_of_record(first, label)
-        if like is not None and generation is None and stated.generation:
+        if like is not None and generation is None and stated.generation is not None:
             known = _liking(given, like, stated.generation)
         claims = known.over(stated)
         family = _family(claims)
@@ -82,6 +84,8 @@ def import_run(
         stream = iter(frames)
         board = _first_board(next(stream, None), claims.shape)
         world = claims.opening(family, board, Path(label).name)
+        if overruled := stated.overruled_by(world):
+            notes.append(f"the options replace the {' and '.join(overruled)} that {label} states")
         staged = staged_output(path, inputs=inputs, force=force, is_replay=True)
         last = _write(stack.enter_context(staged), world, frames, stream, progress)
     if frames.ignored:

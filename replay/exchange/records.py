@@ -57,8 +57,8 @@ def _record(value: Any, label: str) -> Record:
 
 def _no_boards(label: str, names: Iterable[str]) -> InputError:
     return InputError(
-        f"{label} does not say which of {', '.join(islice(names, 8))} holds the boards; "
-        "name it occupancy"
+        f"{label} has {', '.join(islice(names, 8))}, and not one array that is plainly the boards",
+        "name it occupancy",
     )
 
 
@@ -71,8 +71,10 @@ def first_generation(record: Record, boards: int | None = None) -> int | None:
     """The generation that the record gives its first board, if any."""
     if "generation" not in record:
         return None
-    if isinstance(record["generation"], str) and record["generation"].isdecimal():
-        return int(record["generation"][:20])
+    if isinstance(text := record["generation"], str):
+        if not text.isdecimal():
+            raise _skips(f" (it is {text[:20]!r})")
+        return int(text[:20])
     numbers = record["generation"] = as_array(record["generation"]).ravel()
     fits = len(numbers) > 0 and (boards is None or len(numbers) in {1, boards})
     if not (fits and numbers.dtype.kind in "iuf" and (np.diff(numbers) == 1).all()):

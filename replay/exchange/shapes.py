@@ -56,8 +56,8 @@ def as_array(value: Any) -> NDArray[Any]:
     if isinstance(value, StoredArray):
         return value.whole()
     if isinstance(value, str):
-        rows = value.split()
-        return as_array(rows) if len(rows) > 1 else digits_of(value.strip())
+        text = value.strip()
+        return as_array(text.split()) if "\n" in text or " " in text else digits_of(text)
     if not isinstance(value, list | LongArray):
         return np.asarray(value)
     try:

@@ -8,6 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from ...kernels import Cells, InputError
+from ...kernels.grid import MAX_SIDE
 from .array_files import MAX_READ_BYTES, Shape
 
 DEAD, ALIVE = "0._·□○", "1O#*oXx@█■●"
@@ -45,6 +46,11 @@ def text_records(file: IO[str], label: str, shape: Shape | None) -> Iterator[dic
                 "write every cell, the dead ones as . or 0"
             )
         rows += [row] if row else []
+        if not shape and len(rows) > MAX_SIDE:
+            raise InputError(
+                f"{label}: line {number} makes a board of more than {MAX_SIDE} rows",
+                "put a blank line between boards, or give --size",
+            )
         if rows and (not row or (shape and len(rows) * len(row) >= shape[0] * shape[1])):
             yield {**heading, "board": _board(rows)}
             rows, heading = [], {}

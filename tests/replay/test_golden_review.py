@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -33,10 +32,9 @@ def shell(line):
 
 @pytest.fixture
 def repository():
-    """Set up by the manual's own lines, with our own attributes."""
+    """Set up by the manual's own lines."""
     require_tool("git")
-    recipe = re.findall(r"(?m)^git config .*", (ROOT / "docs/verifying.md").read_text())
-    shutil.copy(ROOT / ".gitattributes", ".")
+    recipe = re.findall(r"(?m)^(?:echo|git config) .*", (ROOT / "docs/verifying.md").read_text())
     record("-a b.h5")
     shell("git init -q; git config user.name test; git config user.email test@example.com")
     shell("\n".join([*recipe, "git add .", "git commit -qm first"]))

@@ -170,6 +170,22 @@ def test_like_takes_the_rules_of_the_first_boards_generation(lifereplay):
     assert "overwrite the input" in lifereplay("import late.txt --like c.h5 -o c.h5 --force").err
 
 
+def test_like_numbers_boards_from_its_own_opening(lifereplay):
+    replay.import_run(BOARDS, "late.h5", like="run.h5", generation=7)
+    replay.import_run(BOARDS, "again.h5", like="late.h5")
+    assert replay.diff("late.h5", "again.h5").compared == (7, 11)
+
+
+def test_a_file_that_is_overruled_gets_a_note(lifereplay):
+    write(json.dumps({"boards": FLAT.tolist(), "size": "7x9", "rules": {"support_min": 8}}))
+    assert "replace the rules and size" in lifereplay("import boards --like run.h5 -o a.h5").err
+
+
+def test_endless_rows_are_refused(lifereplay):
+    write("0101\n" * 9000)
+    assert "line 8193" in lifereplay("import boards --family life -o a.h5").err
+
+
 def test_a_matching_may_be_a_list_of_pairs(lifereplay):
     world = replay.record("switchboard", "a.h5", size=8, steps=5).world
     pairs = [pair for pair in enumerate(world.matching.partners.tolist()) if pair[0] < pair[1]]
@@ -215,6 +231,8 @@ REFUSED = {
     "holds 255": (BOARDS * 255).tobytes(),
     "array 2 of boards cannot be read": saved(np.save, BOARDS) + b"junk",
     "more than once": saved(np.savez, *BOARDS),
+    "line 1: the value that starts here is not JSON": "// boards\n" + lines([ONE]),
+    "(it is 'x')": lines([ONE | {"generation": "x"}]),
     "UTF-16": picture(BOARDS[0]).encode("utf-16"),
     "no boards": "",
 }
