@@ -9,6 +9,7 @@ from ..replay import Frame, Progress, Replay
 from ..replay.diffing.comparison import diff
 from ..replay.diffing.difference import Difference
 from ..replay.files.control import no_progress
+from ..replay.files.pipes import keeping_pipes
 from ..replay.files.threads import map_frames
 from ..replay.runs.reader import Checking
 from .drawing.projection import Crop, Projection
@@ -20,6 +21,7 @@ from .outputs.destination import DEFAULT_FPS, Destination, Rendered
 from .selection import Run, frames_at, opened, strided
 
 
+@keeping_pipes()
 def render_diff(
     a: Run,
     b: Run,

@@ -93,8 +93,11 @@ class _Stated(msgspec.Struct):
     seed: int | None = None
 
 
-def claims_of_record(record: Record, label: str) -> Claims:
-    """The settings that a file states beside its first boards."""
+def claims_of_record(record: Record, label: str, known: AnyFamily | None) -> Claims:
+    """The settings that a file states beside its first boards.
+
+    It may name the `known` family, or a registered one. It cannot name a file to run.
+    """
     try:
         plain = {key: record[key] for key in _Stated.__struct_fields__ if key in record}
         stated = msgspec.convert(plain, _Stated, strict=False)
@@ -104,7 +107,7 @@ def claims_of_record(record: Record, label: str) -> Claims:
         record["matching"] = as_partners(record["matching"])
     sides = stated.width, stated.height
     return Claims(
-        None if stated.family is None else family_named(stated.family),
+        _family_called(stated.family, known),
         stated.rules,
         stated.topology,
         shape_of(stated.size if None in sides else f"{stated.width}x{stated.height}"),
@@ -112,6 +115,12 @@ def claims_of_record(record: Record, label: str) -> Claims:
         record.get("matching"),
         first_generation(record),
     )
+
+
+def _family_called(name: str | None, known: AnyFamily | None) -> AnyFamily | None:
+    if name is None:
+        return None
+    return known if known and known.name == name else family_named(name)
 
 
 def under_one_setting(first: Record, rest: Iterable[Record], label: str) -> Iterator[Record]:

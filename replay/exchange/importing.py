@@ -74,7 +74,7 @@ def import_run(
         first = next(records, None)
         if first is None:
             raise _nothing()
-        stated = claims_of_record(first, label)
+        stated = claims_of_record(first, label, known.family)
         if like is not None and generation is None and stated.generation is not None:
             known = _liking(given, like, stated.generation)
         claims = known.over(stated)

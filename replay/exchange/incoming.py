@@ -12,6 +12,7 @@ from typing import IO, Any, Literal, TypeAlias
 import numpy as np
 
 from ...kernels import Cells, InputError
+from ..files.kinds import HDF5_SIGNATURE, is_lfs_pointer, not_fetched
 from ..files.pipes import STANDARD_INPUT, open_input
 from .array_files import Shape, appended_arrays, zipped_arrays
 from .json_values import json_values
@@ -23,7 +24,7 @@ _HEAD_BYTES = 1 << 16
 # With any comment or fence before it, so that the error is about JSON. `[gen 1]` is a heading.
 _JSON_START = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*+(?:[^a-zA-Z]|true|false|\Z))")
 _REFUSED = {
-    (b"\x89HDF",): "is HDF5; give a replay to verify as it is, or save the boards with np.save",
+    (HDF5_SIGNATURE,): "is HDF5; give a replay to verify as it is, or save the boards with np.save",
     (b"\x1f\x8b",): "is gzipped; unpack it, or pipe it in: zcat FILE | lifereplay import - ...",
     (b"\xff\xfe", b"\xfe\xff"): "is UTF-16 text; save it as UTF-8",
 }
@@ -101,6 +102,8 @@ def _form(head: bytes, label: str) -> Form:
     for signatures, reason in _REFUSED.items():
         if head.startswith(signatures):
             raise InputError(f"{label} {reason}")
+    if is_lfs_pointer(head):
+        raise InputError(*not_fetched(Path(label)))
     if head.startswith(b"\x93NUMPY"):
         return "npy"
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):

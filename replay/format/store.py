@@ -62,6 +62,10 @@ class Store:
     def close(self) -> None:
         self._container.close()
 
+    @property
+    def file_size(self) -> int:
+        return self._container.file_size
+
     def damaged(self, problem: Problem) -> DamagedReplay:
         return DamagedReplay(self.path, problem)
 

@@ -76,7 +76,7 @@ def info(path: str | Path, regime: bool | None = None, progress: Progress = no_p
             version=store.header.version,
             producer=store.producer,
             digest=run.digest,
-            bytes=run.path.stat().st_size,
+            bytes=store.file_size,
             regime=measured,
             ships=ships_in_cycle(last.world, period) if period else (),
         )

@@ -35,6 +35,7 @@ def take_outputs():
 @pytest.mark.parametrize(
     "line",
     [
+        "info run.h5 --json --plot out.png",
         "verify run.h5 --against other.h5",
         "verify other.h5 other.h5 --against run.h5",
         "diff run.h5 other.h5 --render out.png",

@@ -62,6 +62,10 @@ def test_git_goes_on_past_new_deleted_and_unreadable_goldens(repository):
     assert "new\n+ family: life" in words
 
 
+def test_our_own_goldens_use_the_recipe():
+    assert "*.h5 binary diff=lifereplay\n" in (ROOT / ".gitattributes").read_text()
+
+
 def test_git_names_both_ends_of_a_rename(repository):
     shell("git mv -- '-a b.h5' b.h5")
     assert "a/-a b.h5 b/b.h5" in shell("git diff --cached")

@@ -181,6 +181,13 @@ def test_a_file_that_is_overruled_gets_a_note(lifereplay):
     assert "replace the rules and size" in lifereplay("import boards --like run.h5 -o a.h5").err
 
 
+def test_a_file_of_boards_cannot_name_code_to_run(lifereplay):
+    Path("rule.py").write_text("open('ran', 'w').close()")
+    write(json.dumps({"family": "rule.py", "boards": BOARDS.tolist()}))
+    assert "unknown family" in lifereplay("import boards -o a.h5").err
+    assert not Path("ran").exists()
+
+
 def test_endless_rows_are_refused(lifereplay):
     write("0101\n" * 9000)
     assert "line 8193" in lifereplay("import boards --family life -o a.h5").err
@@ -233,6 +240,7 @@ REFUSED = {
     "more than once": saved(np.savez, *BOARDS),
     "line 1: the value that starts here is not JSON": "// boards\n" + lines([ONE]),
     "(it is 'x')": lines([ONE | {"generation": "x"}]),
+    "git lfs pull": "version https://git-lfs.example/spec/v1\n",
     "UTF-16": picture(BOARDS[0]).encode("utf-16"),
     "no boards": "",
 }
