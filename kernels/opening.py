@@ -36,7 +36,9 @@ class Opening:
         seed: object = self.seed
         density: object = self.density
         if seed is not None and not (isinstance(seed, Integral) and 0 <= int(seed) <= MAX_SEED):
-            raise InputError(f"seed {seed!r} is out of range", "use a whole number, 0 to 2**64 - 1")
+            raise InputError(
+                f"seed {seed!r} is out of range", f"use a whole number, 0 to {MAX_SEED}"
+            )
         if density is not None and not (isinstance(density, Real) and 0 <= float(density) <= 1):
             raise InputError(f"density {density!r} is out of range", "use 0 to 1, such as 0.3")
 

@@ -20,11 +20,12 @@ from ...kernels import InputError, LifeReplayError
 from ...replay.text import printable
 from . import messages
 from .catalog import catalog
+from .consent import UnsavedEdits
 from .downloads import DownloadResponse
 from .guard import OwnPageOnly, TooLarge, limited_body
 from .saving import write_gif, write_replay
 from .session import Session
-from .workbench import UnsavedEdits, Workbench
+from .workbench import Workbench
 
 _STATIC = Path(__file__).with_name("static")
 # Stated here because some systems' own tables call JavaScript plain text, which modules refuse.
@@ -92,21 +93,21 @@ class _Api:
     def _answer(self, wish: messages.Request) -> bytes:
         """The length of the JSON in four bytes, the JSON, then each pane's color codes."""
         effect = self._session.act(wish)
-        state, pictures = self._session.state(wish.sight)
-        panes = [picture.description for picture in pictures]
-        text = msgspec.json.encode(state | {"panes": panes, "effect": effect})
-        codes = (picture.codes.tobytes() for picture in pictures)
+        state, panes = self._session.state(wish.sight)
+        described = [pane.description for pane in panes]
+        text = msgspec.json.encode(state | {"panes": described, "effect": effect})
+        codes = (pane.codes.tobytes() for pane in panes)
         return b"".join([len(text).to_bytes(4), text, *codes])
 
     def _download(self, wish: messages.Download) -> Response:
         session = self._session
         if not isinstance(session, Workbench):
             raise InputError("a comparison has no download; use lifereplay diff --render")
-        history = session.tape.history.snapshot()
+        journal = session.tape.journal.snapshot()
         if wish.kind == "gif":
-            draw = partial(write_gif, history, session.position, wish.sight)
+            draw = partial(write_gif, journal, session.position, wish.sight)
             return DownloadResponse(draw, None, self._stopping)
-        return DownloadResponse(partial(write_replay, history), session.receipt(), self._stopping)
+        return DownloadResponse(partial(write_replay, journal), session.receipt(), self._stopping)
 
 
 async def _decoded(request: Request, kind: type[_T]) -> _T:

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from ...kernels import FAMILIES, AnyFamily
+from ...kernels import FAMILIES, AnyFamily, Counter
 from ...kernels.grid import TOPOLOGIES
 from ...replay import bundled_scenarios
 from ...replay.patterns import BUILTIN_PATTERNS
@@ -24,9 +24,10 @@ def catalog() -> dict[str, Any]:
     }
 
 
-def event_name(family: AnyFamily) -> str:
-    """Empty for a family that never departs from ordinary Life."""
-    return " or ".join(counter.singular for counter in family.departures)
+def _color(family: AnyFamily, event: Counter) -> str | None:
+    """That of the event's cells on the board, if they have one of their own."""
+    is_outcome = event.array == "outcome" and len(event.values) == 1
+    return family.outcomes[event.values[0]].color if is_outcome else None
 
 
 def _declaration(family: AnyFamily) -> dict[str, Any]:
@@ -35,7 +36,7 @@ def _declaration(family: AnyFamily) -> dict[str, Any]:
         "title": family.title,
         "summary": family.summary,
         "matched": family.matched,
-        "event": event_name(family),
+        "events": {kind: _color(family, each) for kind, each in family.events.items()},
         "optional": [outcome.label for outcome in family.outcomes if outcome.optional],
         "rules": schema["$defs"][schema["$ref"].rpartition("/")[2]]["properties"],
     }

@@ -29,8 +29,18 @@ class Seek(_Action, frozen=True):
     position: Count
 
 
+class Go(_Action, frozen=True):
+    generation: Count
+
+
 class Jump(_Action, frozen=True):
-    """To the next event or, in a comparison, the first difference."""
+    """To the next or previous event or, in a comparison, to the first difference."""
+
+    kind: Text | None = None
+    """None for every kind."""
+    backward: bool = False
+    cell: Cell | None = None
+    """The selected cell, which the walk goes on from."""
 
 
 class Received(_Action, frozen=True):
@@ -63,6 +73,10 @@ class Clear(_Action, frozen=True):
     pass
 
 
+class Undo(_Action, frozen=True):
+    """Take back the last change."""
+
+
 class Upload(_Action, frozen=True):
     """A pattern file's content. Its name is only ever shown."""
 
@@ -70,8 +84,8 @@ class Upload(_Action, frozen=True):
     data: bytes
 
 
-Move: TypeAlias = Look | Step | Seek | Jump
-Change: TypeAlias = Paint | Rule | Setting | Reset | Clear | Upload
+Move: TypeAlias = Step | Seek | Go | Jump
+Change: TypeAlias = Paint | Rule | Setting | Reset | Clear | Upload | Undo
 
 
 class Sight(Struct, frozen=True, forbid_unknown_fields=True):
@@ -87,7 +101,7 @@ class Sight(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    action: Move | Change | Received
+    action: Look | Move | Change | Received
     sight: Sight = Sight()
     discard: bool = False
     """Whether the visitor has agreed to lose unsaved edits."""

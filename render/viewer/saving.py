@@ -13,7 +13,7 @@ from ...replay import DamagedReplay, OutputError, Progress, Recorder, Unreadable
 from ...replay.files.control import no_progress
 from ...replay.format.schema import MAX_STRIDE
 from .. import render
-from .history import History
+from .journal import Journal
 from .messages import Sight
 
 # Beyond this many cells in all, about 40,000 frames of 160x160, a replay is given a stride.
@@ -28,37 +28,37 @@ class Written(NamedTuple):
     """What the visitor is told once it is downloaded."""
 
 
-def write_replay(history: History, folder: Path, progress: Progress = no_progress) -> Written:
+def write_replay(journal: Journal, folder: Path, progress: Progress = no_progress) -> Written:
     """The whole run with its edits, under a name that is free in `folder`."""
-    path = _free_path(folder, _stem(history, history.end))
-    every = _record(history, 0, history.end, path, progress)
+    path = _free_path(folder, _stem(journal, journal.end))
+    every = _record(journal, 0, journal.end, path, progress)
     stride = f" The run is long, so it stores one generation in {every:,}." * (every > 1)
     return Written(path, f"Downloaded {path.name}.{stride}")
 
 
 def write_gif(
-    history: History, position: int, sight: Sight, folder: Path, progress: Progress = no_progress
+    journal: Journal, position: int, sight: Sight, folder: Path, progress: Progress = no_progress
 ) -> Written:
     """As many Steps as a GIF may have: the first, or else those that lead up to `position`."""
-    steps = min(MAX_GIF_STEPS, _MAX_GIF_CELLS // history.moment(0).world.grid.cells)
-    stop = min(history.end, max(position, steps))
+    steps = min(MAX_GIF_STEPS, _MAX_GIF_CELLS // journal.moment(0).world.grid.cells)
+    stop = min(journal.end, max(position, steps))
     start = max(0, stop - steps)
-    first, last = history.ruler.locate(start)[0], history.ruler.locate(stop)[0]
-    path, source = folder / f"{_stem(history, stop)}.gif", folder / "run.h5"
-    as_opened = history.recording if stop <= history.given and not history.edits else None
+    first, last = journal.ruler.locate(start)[0], journal.ruler.locate(stop)[0]
+    path, source = folder / f"{_stem(journal, stop)}.gif", folder / "run.h5"
+    as_opened = journal.recording if stop <= journal.given and not journal.edits else None
     if not as_opened:
         # One position earlier, so that the first picture has its evidence.
-        _record(history, max(0, start - 1), stop, source, progress)
+        _record(journal, max(0, start - 1), stop, source, progress)
     run, color, deaths = as_opened.replay if as_opened else source, sight.color, sight.deaths
     render(run, path, first=first, last=last, color=color, deaths=deaths, progress=progress)
     return Written(path, f"Downloaded {path.name}: generations {first:,} to {last:,}.")
 
 
-def rescue(history: History) -> Path:
+def rescue(journal: Journal) -> Path:
     """Write the run in the first folder that takes it, for its owner alone to read."""
     for folder in _rescue_folders():
         try:
-            path = _write_what_is_sound(history, folder)
+            path = _write_what_is_sound(journal, folder)
         except (LifeReplayError, OSError) as error:
             failure = error
             continue
@@ -74,23 +74,23 @@ def _rescue_folders() -> Iterator[Path]:
             yield find()
 
 
-def _write_what_is_sound(history: History, folder: Path) -> Path:
+def _write_what_is_sound(journal: Journal, folder: Path) -> Path:
     """The whole run or, if the replay that it branches from is damaged, the branch alone."""
     try:
-        return write_replay(history, folder).path
+        return write_replay(journal, folder).path
     except (DamagedReplay, UnreadableReplay):
-        path = _free_path(folder, _stem(history, history.end))
-        _record(history, history.given, history.end, path, no_progress, copying=False)
+        path = _free_path(folder, _stem(journal, journal.end))
+        _record(journal, journal.given, journal.end, path, no_progress, copying=False)
         return path
 
 
 def _record(
-    history: History, start: int, stop: int, path: Path, progress: Progress, copying: bool = True
+    journal: Journal, start: int, stop: int, path: Path, progress: Progress, copying: bool = True
 ) -> int:
     """Write at least the positions `start` to `stop`, and return the stride chosen for it."""
-    opened, position, every = _begin(history, start, stop, path, copying)
+    opened, position, every = _begin(journal, start, stop, path, copying)
     with opened as recorder:
-        for at, edit in history.edits.items():
+        for at, edit in journal.edits.items():
             if position < at <= stop:
                 recorder.step(at - 1 - position, progress)
                 recorder.edit(edit.applied_to(recorder.world))
@@ -100,14 +100,14 @@ def _record(
 
 
 def _begin(
-    history: History, start: int, stop: int, path: Path, copying: bool
+    journal: Journal, start: int, stop: int, path: Path, copying: bool
 ) -> tuple[AbstractContextManager[Recorder], int, int]:
     """A recorder, the position that it stands at, and the stride if one was chosen here."""
-    if copying and history.recording and start <= history.given:
-        branch = min(history.given, stop)
-        frame = history.recording.frame(branch)
-        return replay.branching(history.recording.replay, frame, path), branch, 1
-    world = history.moment(start).world
+    if copying and journal.recording and start <= journal.given:
+        branch = min(journal.given, stop)
+        frame = journal.recording.frame(branch)
+        return replay.branching(journal.recording.replay, frame, path), branch, 1
+    world = journal.moment(start).world
     every = min((stop - start) * world.grid.cells // MAX_STORED_CELLS + 1, MAX_STRIDE)
     return replay.recording(world, path, every=every), start, every
 
@@ -118,10 +118,10 @@ def _free_path(folder: Path, stem: str) -> Path:
     return folder / next(name for name in names if name not in taken)
 
 
-def _stem(history: History, position: int) -> str:
+def _stem(journal: Journal, position: int) -> str:
     """Never the name of the replay that is open, which the download must not be saved over."""
-    if history.recording:
-        name = Path(history.recording.name).stem[:50]
+    if journal.recording:
+        name = Path(journal.recording.name).stem[:50]
     else:
-        name = history.moment(0).world.family.name
-    return f"{name}-{history.ruler.locate(position)[0]}"
+        name = journal.moment(0).world.family.name
+    return f"{name}-{journal.ruler.locate(position)[0]}"

@@ -100,8 +100,8 @@ class Viewer:
             self._server.run([listener])
             self._worker.shutdown()
             # Downloaded edits too: a browser never tells whether it kept the file.
-            if (history := self._session.tapes[0].history).edits:
-                self.saved = rescue(history)
+            if (journal := self._session.tapes[0].journal).edits:
+                self.saved = rescue(journal)
         except Exception as error:
             self._failure = error
 

@@ -5,9 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...kernels import World
-from .messages import Change, Effect, Jump, Look, Received, Request, Seek, Sight, Step
-from .pictures import Picture, closeup, world_picture
+from .messages import Change, Effect, Go, Jump, Look, Move, Received, Request, Seek, Sight, Step
+from .panes import Pane
 from .ruler import Ruler
 from .tape import Tape
 
@@ -50,14 +49,17 @@ class Session(ABC):
     def step(self, steps: int) -> Effect: ...
 
     @abstractmethod
-    def jump(self) -> Effect: ...
+    def go(self, generation: int) -> Effect: ...
+
+    @abstractmethod
+    def jump(self, action: Jump) -> Effect: ...
 
     @abstractmethod
     def change(self, action: Change, discard: bool) -> Effect: ...
 
     @abstractmethod
-    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
-        """What this kind of session adds to the state, and its pictures."""
+    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Pane]]:
+        """What this kind of session adds to the state, and its panes."""
 
     def mark_received(self, receipt: int) -> None:  # noqa: B027
         """Note that a download has arrived."""
@@ -73,7 +75,7 @@ class Session(ABC):
         self.revision += 1
         return replace(effect, overtaken=overtaken)
 
-    def _carry_out(self, action: Step | Seek | Jump | Change | Received, discard: bool) -> Effect:
+    def _carry_out(self, action: Move | Change | Received, discard: bool) -> Effect:
         match action:
             case Received():
                 self.mark_received(action.receipt)
@@ -84,13 +86,15 @@ class Session(ABC):
             case Step():
                 most = max(1, _CELLS_PER_REQUEST // self.tapes[0].world.grid.cells)
                 return self.step(max(-self.position, min(action.steps, most)))
+            case Go():
+                return self.go(action.generation)
             case Jump():
-                return self.jump()
+                return self.jump(action)
             case _:
                 return self.change(action, discard)
 
-    def state(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
-        (details, pictures), grid = self.details(sight), self.tapes[0].world.grid
+    def state(self, sight: Sight) -> tuple[dict[str, Any], list[Pane]]:
+        (details, panes), grid = self.details(sight), self.tapes[0].world.grid
         state = {
             "revision": self.revision,
             "position": self.position,
@@ -102,7 +106,7 @@ class Session(ABC):
             "height": grid.height,
             "unsaved": self.unsaved_edits,
         }
-        return state | details, pictures
+        return state | details, panes
 
     def extend_chart(self) -> bool:
         """Count one more slice of the run, and tell whether that completes the chart."""
@@ -120,40 +124,8 @@ class Session(ABC):
             "edits": [self.ruler.edit_position(index) for index in marked],
         }
 
-    def _series(self, tape: Tape) -> dict[str, list[int]]:
-        own, positions = tape.history.ruler, list(range(0, tape.chart.filled, tape.chart.bin_width))
+    def _series(self, tape: Tape) -> dict[str, Any]:
+        own, positions = tape.journal.ruler, list(range(0, tape.chart.filled, tape.chart.bin_width))
         if own != self.ruler:
             positions = [self.ruler.position(*own.locate(position)) for position in positions]
         return {"positions": positions, **tape.chart.bins()}
-
-
-def pane(tape: Tape, sight: Sight, **more: object) -> Picture:
-    """A tape's picture, with the words that go beside it."""
-    world = tape.world
-    description, codes = world_picture(world, sight)
-    evidence = world.evidence
-    counts = [(c.singular, c.count(evidence)) for c in world.family.counters] if evidence else []
-    words = {
-        "family": world.family.name,
-        "generation": world.generation,
-        "population": world.population,
-        "event": tape.event,
-        "counts": counts,
-        "inspection": _inspection(world, sight),
-    }
-    return Picture(description | words | more, codes)
-
-
-def _inspection(world: World, sight: Sight) -> dict[str, Any] | None:
-    cell = sight.inspect
-    # The page may still hold a cell of the larger board that it showed before this action.
-    if cell is None or not (0 <= cell[0] < world.grid.width and 0 <= cell[1] < world.grid.height):
-        return None
-    explanation = world.explain(cell)
-    return {
-        "cell": cell,
-        "title": explanation.title,
-        "sections": list(explanation.sections()),
-        "outlines": explanation.outlines,
-        "closeup": closeup(world, cell, sight),
-    }

@@ -6,13 +6,16 @@ from typing import Any
 
 from ... import replay
 from ...kernels import Cell, InputError
+from ...kernels.explanation import cell_text
+from ...replay.text import counted
 from ..drawing.theme import RUN_A, RUN_B
-from ..figures.contrast import BOTH, difference_codes, run_names
-from .messages import Change, Effect, Sight
-from .pictures import Picture, difference_picture
+from ..figures.contrast import BOTH, EVIDENCE, difference_codes, run_names
+from .journal import Journal
+from .messages import Change, Effect, Jump, Sight
+from .panes import Pane, difference_pane
 from .recording import Recording
 from .ruler import Ruler
-from .session import Session, pane
+from .session import Session
 from .tape import Tape
 
 _LETTERS = {"A": RUN_A, "B": RUN_B}
@@ -26,7 +29,7 @@ class SideBySide(Session):
                 f"{a.replay.path} is {grids[0]} and {b.replay.path} is {grids[1]}, so their cells "
                 "cannot be compared; view them one at a time"
             )
-        self._recordings, self._tapes = (a, b), [Tape(a), Tape(b)]
+        self._recordings, self._tapes = (a, b), [Tape(Journal(a)), Tape(Journal(b))]
         self._ruler = a.ruler.joined(b.ruler)
         self._position: int | None = None
 
@@ -44,7 +47,7 @@ class SideBySide(Session):
         if self._position is None:
             self._position = 0
             with suppress(replay.DamagedReplay):  # The page must open to give its verdict.
-                self.jump()
+                self.jump(Jump())
         return self._position
 
     @property
@@ -66,7 +69,14 @@ class SideBySide(Session):
         self.seek(min(self.position + steps, self.end))
         return Effect(pause=self.position == self.end)
 
-    def jump(self) -> Effect:
+    def go(self, generation: int) -> Effect:
+        first, last = self.ruler.first, self.ruler.locate(self.end)[0]
+        if not first <= generation <= last:
+            raise InputError(f"These runs have generations {first:,} to {last:,}")
+        self.seek(self.ruler.position(generation))
+        return Effect(pause=True)
+
+    def jump(self, action: Jump) -> Effect:
         first = self._difference.first
         generation = first.generation if first else self._first_unlike_setting()
         for position in range(
@@ -81,16 +91,17 @@ class SideBySide(Session):
     def change(self, action: Change, discard: bool) -> Effect:
         raise InputError("a comparison cannot be edited; view one of the replays to branch from it")
 
-    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
+    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Pane]]:
         generation, difference = self.ruler.locate(self.position)[0], self._difference
         names = run_names(*(each.replay.path for each in self._recordings))
         panes = [
-            pane(tape, sight, letter=letter, tint=tint, name=name)
+            tape.pane(sight, last_step_first=True).described(letter=letter, tint=tint, name=name)
             for (letter, tint), tape, name in zip(_LETTERS.items(), self.tapes, names, strict=True)
         ]
         cell: Cell | None = difference.first.cell if difference.first else None
         comparison = {"verdict": self._verdict(), "settings": difference.settings, "cell": cell}
-        return {"comparison": comparison}, [*panes, self._difference_pane(generation, sight)]
+        panes.append(self._difference_pane(generation, sight))
+        return {"comparison": comparison, "offers": []}, panes
 
     @cached_property
     def _difference(self) -> replay.Difference:
@@ -114,20 +125,31 @@ class SideBySide(Session):
             if problems
         ]
         if first := difference.first:
-            found = f"The runs first differ at generation {first.generation:,}."
+            subject = (
+                "runs first differ" if "occupancy" in first.arrays else "evidence first differs"
+            )
+            place = f"generation {first.generation:,}, in cell {cell_text(first.cell)}"
+            found = f"The {subject} at {place}."
         elif difference.compared:
             found = "No cell differs in the generations that both runs have."
         else:
             found = "The runs have no generation in common."
         return found + "".join(damage)
 
-    def _difference_pane(self, generation: int, sight: Sight) -> Picture:
+    def _difference_pane(self, generation: int, sight: Sight) -> Pane:
         a, b = (tape.world for tape in self.tapes)
         codes = difference_codes(a, b)
         if a.generation == b.generation == generation:
-            apart = int((a.board != b.board).sum())
-            caption = f"{apart:,} {'cell differs' if apart == 1 else 'cells differ'}"
+            caption = _caption(int((a.board != b.board).sum()), int((codes == EVIDENCE).sum()))
         else:
             codes[:], caption = 0, "not in both runs"
-        description, codes = difference_picture(codes, a, sight)
-        return Picture(description | {"name": "Difference", "caption": caption}, codes)
+        return difference_pane(codes, a, sight).described(name="Difference", caption=caption)
+
+
+def _caption(boards: int, evidence: int) -> str:
+    """From how many cells differ on the boards, and how many only in their evidence."""
+    if boards:
+        return f"{boards:,} {'cell differs' if boards == 1 else 'cells differ'}"
+    return (
+        f"only evidence differs, in {counted(evidence, 'cell')}" if evidence else "no cell differs"
+    )

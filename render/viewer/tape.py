@@ -1,25 +1,26 @@
-"""One run on screen: its history, the state being shown and its chart."""
+"""One run on screen: its journal, the state being shown and its chart."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from ...kernels import Cell, World
 from .chart import Chart, count_slice
-from .history import History, Moment
-from .recording import Recording
+from .journal import Journal, Moment
+from .messages import Sight
+from .panes import Pane, world_pane
 
 # One search for an event is about a second of work.
 _MAX_SEARCH_STEPS, _MAX_SEARCH_CELLS = 10_000, 1 << 30
 
 
 class Tape:
-    def __init__(self, source: World | Recording) -> None:
-        self.history = History(source)
-        self.chart = Chart(self.history)
-        self.searched = 0
-        """The last position that is known to hold no event after the one being shown."""
-        self.show(self.history.moment(0))
+    def __init__(self, journal: Journal, shown: Moment | None = None) -> None:
+        shown = shown or journal.moment(0)
+        self.journal, self.chart = journal, Chart(journal, shown.world.family.events)
+        self._searched: dict[tuple[tuple[str, ...], bool], int] = {}
+        """How far from the state being shown each search for an event has looked in vain."""
+        self.show(shown)
 
     @property
     def world(self) -> World:
@@ -29,16 +30,15 @@ class Tape:
     def position(self) -> int:
         return self.shown.position
 
-    @property
-    def event(self) -> str:
-        """What led to the state being shown."""
-        if not self.position:
-            return "opening"
-        return "edit" if self.history.ruler.locate(self.position)[1] else "step"
+    def pane(self, sight: Sight, last_step_first: bool = False) -> Pane:
+        ruler, position = self.journal.ruler, self.position
+        cause = "edit" if ruler.locate(position)[1] else "step" if position else "opening"
+        pane = world_pane(self.world, sight, last_step_first)
+        return pane.described(cause=cause, editNext=not ruler.steps_from(position, 1))
 
     def moment(self, position: int) -> Moment:
         is_shown = position == self.position
-        return self.shown if is_shown else self.history.moment(position, self.shown)
+        return self.shown if is_shown else self.journal.moment(position, self.shown)
 
     def go(self, position: int) -> None:
         """Show `position`. Going past the end makes the run longer."""
@@ -46,28 +46,50 @@ class Tape:
             self.show(self.moment(position))
 
     def edit(self, world: World, painted: Mapping[Cell, bool]) -> None:
-        position = self.history.edit(self.shown, world, painted)
+        position = self.journal.edit(self.shown, world, painted)
         self.chart.forget_from(position)
         self.show(Moment(position, world))
 
-    def go_to_next_event(self) -> bool:
-        """Whether one was found. If not, a second call goes on from `searched`."""
-        history, near = self.history, self.shown
-        position = self.chart.skip_quiet(self.searched + 1)
-        last = position - 1 + min(_MAX_SEARCH_STEPS, _MAX_SEARCH_CELLS // self.world.grid.cells)
-        if self.position < history.given:
-            last = min(last, history.end)
-        while position <= last:
-            counted = count_slice(history, history.moment(position, near), last)
-            history.remember(counted.last)
-            if counted.events.any():
-                self.go(position + int(np.flatnonzero(counted.events)[0]))
-                return True
-            position, near = counted.last.position + 1, counted.last
-        self.searched = last
-        return False
+    def search(self, kinds: tuple[str, ...], backward: bool) -> int | None:
+        """Show the nearest Step with such an event, or else return the position that was reached.
+
+        Another call goes on from there.
+        """
+        columns = [at for at, kind in enumerate(self.world.family.events) if kind in kinds]
+        reached = self._searched.get((kinds, backward), self.position)
+        most = min(_MAX_SEARCH_STEPS, _MAX_SEARCH_CELLS // self.world.grid.cells)
+        if backward:
+            last = self.chart.skip_quiet_backward(reached - 1, columns)
+            limit = max(last + 1 - most, 0)
+            found = self._eventful_backward(limit, last, columns)
+        else:
+            first = self.chart.skip_quiet(reached + 1, columns)
+            in_replay = self.position < self.journal.given
+            limit = min(first - 1 + most, self.journal.end) if in_replay else first - 1 + most
+            found = self._eventful(first, limit, columns)
+        if (position := next(found, None)) is not None:
+            self.go(position)
+            return None
+        self._searched[kinds, backward] = limit
+        return limit
 
     def show(self, moment: Moment) -> None:
-        self.shown, self.searched = moment, moment.position
-        self.history.end = max(self.history.end, moment.position)
+        self.shown, self._searched = moment, {}
+        self.journal.end = max(self.journal.end, moment.position)
         self.chart.notice(moment)
+
+    def _eventful(self, position: int, last: int, columns: list[int]) -> Iterator[int]:
+        journal, near = self.journal, self.shown
+        while position <= last:
+            counted = count_slice(journal, journal.moment(position, near), last)
+            journal.remember(counted.last)
+            yield from (position + np.flatnonzero(counted.events[:, columns].any(axis=1))).tolist()
+            position, near = counted.last.position + 1, counted.last
+
+    def _eventful_backward(self, first: int, last: int, columns: list[int]) -> Iterator[int]:
+        """Steps only go forward, so ever longer stretches are counted, each before the last."""
+        length = 1
+        while last >= first:
+            start = max(first, last - length + 1)
+            yield from reversed(list(self._eventful(start, last, columns)))
+            last, length = start - 1, length * 4

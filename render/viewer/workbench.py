@@ -1,30 +1,42 @@
 """A session with one run that the visitor can edit: a live world, or a branch of a replay."""
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...kernels import Cell, LifeReplayError, World
+from ...kernels import Cell, InputError, World
+from ...kernels.errors import unknown
 from ...kernels.grid import parse_size
 from ...kernels.rules import setting_text
+from ...kernels.world import Start
 from ...replay import Scenario, parse_pattern
 from . import openings
-from .catalog import event_name
-from .chart import first_event_cell
-from .history import Edit
-from .messages import Change, Clear, Effect, Paint, Reset, Rule, Setting, Sight, Upload
-from .pictures import Picture
+from .consent import ask_before_editing, ask_before_restarting
+from .events import event_beside
+from .journal import Edit, Journal, Moment
+from .messages import Change, Clear, Effect, Jump, Paint, Reset, Rule, Setting, Sight, Undo, Upload
+from .panes import Pane
 from .recording import Recording
 from .ruler import Ruler
-from .session import Session, pane
+from .session import Session
 from .tape import Tape
 
 SOURCE = "source"
 """The choice of opening that goes back to what the viewer was started with."""
+_OFFERS = ("paint", "undo", "reset", "clear", "settings", "files")
+# Going to a generation that the run has not reached takes a few seconds at most.
+_MAX_GO_STEPS, _MAX_GO_CELLS = 1_000_000, 1 << 34
+_MAX_UNDOS, _MAX_UNDO_CELLS = 100, 1 << 24
 
 
-class UnsavedEdits(LifeReplayError):
-    """The action would discard edits. It may be sent again once the visitor agrees."""
+class _Before(NamedTuple):
+    """All that a change can replace."""
+
+    journal: Journal
+    shown: Moment
+    start: Start
+    opener: openings.Opener
 
 
 class Workbench(Session):
@@ -38,6 +50,7 @@ class Workbench(Session):
         self._opener = openings.Opener(scenario)
         self._source, self._name, self._notes = source, name, notes
         self._sent: dict[int, tuple[Edit, ...]] = {}
+        self._undos: list[_Before] = []
         self._load(source)
 
     @property
@@ -46,7 +59,7 @@ class Workbench(Session):
 
     @property
     def ruler(self) -> Ruler:
-        return self.tape.history.ruler
+        return self.tape.journal.ruler
 
     @property
     def position(self) -> int:
@@ -54,11 +67,11 @@ class Workbench(Session):
 
     @property
     def end(self) -> int:
-        return self.tape.history.end
+        return self.tape.journal.end
 
     @property
     def unsaved_edits(self) -> int:
-        return len(self.tape.history.unsaved_after(0))
+        return len(self.tape.journal.unsaved_after(0))
 
     @property
     def world(self) -> World:
@@ -67,7 +80,7 @@ class Workbench(Session):
 
     def receipt(self) -> int:
         """A number that stands for the edits made so far, to go with their download."""
-        self._sent[self.revision] = tuple(self.tape.history.edits.values())
+        self._sent[self.revision] = tuple(self.tape.journal.edits.values())
         return self.revision
 
     def mark_received(self, receipt: int) -> None:
@@ -78,24 +91,73 @@ class Workbench(Session):
         self.tape.go(position)
 
     def step(self, steps: int) -> Effect:
-        recording, goal = self.tape.history.recording, self.position + steps
-        if recording and not self.tape.history.edits and self.position < recording.end <= goal:
+        recording, goal = self.tape.journal.recording, self.position + steps
+        if recording and not self.tape.journal.edits and self.position < recording.end <= goal:
             self.seek(recording.end)
             return Effect(True, "This is the end of the replay. Play or Step to go on from it.")
         self.seek(goal)
         return Effect()
 
-    def jump(self) -> Effect:
-        tape = self.tape
-        if tape.go_to_next_event():
-            return Effect(pause=True, select=first_event_cell(tape.world))
-        event = event_name(tape.world.family) or "event"
-        if tape.position < tape.history.given and tape.searched >= self.end:
-            return Effect(True, f"There is no later {event} in this replay.")
-        reached = self.ruler.locate(tape.searched)[0]
-        return Effect(True, f"No {event} up to generation {reached:,}. Try again to look further.")
+    def go(self, generation: int) -> Effect:
+        ahead = min(_MAX_GO_STEPS, _MAX_GO_CELLS // self.world.grid.cells)
+        first, last = self.ruler.first, self.ruler.locate(self.end)[0] + ahead
+        if not first <= generation <= last:
+            raise InputError(
+                f"Generation {generation:,} is out of reach", f"choose {first:,} to {last:,}"
+            )
+        self.seek(self.ruler.position(generation))
+        return Effect(pause=True)
+
+    def jump(self, action: Jump) -> Effect:
+        tape, back, known = self.tape, action.backward, self.world.family.events
+        if action.kind and action.kind not in known:
+            raise unknown("kind of event", action.kind, known)
+        if not (kinds := (action.kind,) if action.kind else tuple(known)):
+            return Effect(True, f"{tape.world.family.title} has no events.")
+        if cell := event_beside(tape.world, kinds, action.cell, back):
+            return Effect(pause=True, select=cell)
+        if (reached := tape.search(kinds, back)) is None:
+            return Effect(pause=True, select=event_beside(tape.world, kinds, None, back))
+        return Effect(True, self._none_found(" or ".join(kinds), reached, back))
 
     def change(self, action: Change, discard: bool) -> Effect:
+        if isinstance(action, Undo):
+            return self._undo()
+        before = _Before(
+            self.tape.journal.snapshot(), self.tape.shown, self._start, copy(self._opener)
+        )
+        effect = self._change(action, discard)
+        is_changed = self.tape.shown is not before.shown or self._start is not before.start
+        # A stroke arrives in parts, and is taken back whole.
+        if is_changed and not (isinstance(action, Paint) and action.like):
+            self._keep_for_undo(before)
+        return effect
+
+    def _none_found(self, event: str, reached: int, backward: bool) -> str:
+        if backward and not reached:
+            return f"There is no earlier {event}."
+        if not backward and self.position < self.tape.journal.given and reached >= self.end:
+            return f"There is no later {event} in this replay."
+        span = f"{'back' if backward else 'up'} to generation {self.ruler.locate(reached)[0]:,}"
+        return f"No {event} {span}. Try again to look further."
+
+    def _keep_for_undo(self, before: _Before) -> None:
+        if self._undos:  # Checkpoints only save time, and may be large.
+            self._undos[-1].journal.checkpoints.forget_from(0)
+        self._undos = [*self._undos[-_MAX_UNDOS + 1 :], before]
+        while sum(each.shown.world.grid.cells for each in self._undos[:-1]) > _MAX_UNDO_CELLS:
+            del self._undos[0]
+
+    def _undo(self) -> Effect:
+        if not self._undos:
+            return Effect(note="There is nothing to undo.")
+        journal, shown, self._start, self._opener = self._undos.pop()
+        self.tape = Tape(journal, shown)
+        return Effect(pause=True)
+
+    def _change(
+        self, action: Paint | Rule | Setting | Reset | Clear | Upload, discard: bool
+    ) -> Effect:
         world = self.world
         match action:
             case Paint():
@@ -115,18 +177,19 @@ class Workbench(Session):
                 pattern = parse_pattern(action.data, action.name)
                 return self._open(self._opener.pattern(world, pattern), discard)
 
-    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Picture]]:
-        history, world = self.tape.history, self.tape.world
+    def details(self, sight: Sight) -> tuple[dict[str, Any], list[Pane]]:
+        journal, world = self.tape.journal, self.tape.world
         details = {
             "source": self._name,
             "notes": self._notes,
-            "replay": history.recording and history.recording.name,
-            "branched": bool(history.recording and history.edits),
+            "offers": _OFFERS,
+            "undoable": bool(self._undos),
+            "replay": _about_replay(journal),
             "settings": self._settings(),
             "rules": world.rules,
             "awaitsReset": self._start.board is None,
         }
-        return details, [pane(self.tape, sight)]
+        return details, [self.tape.pane(sight)]
 
     def _settings(self) -> dict[str, str]:
         """As text, since JavaScript's numbers cannot hold every seed."""
@@ -155,6 +218,9 @@ class Workbench(Session):
         if key == "opening":
             return self._open(self._opener.chosen(world, text), discard)
         changed = openings.with_typed(world, key, text)
+        was, now = world.start.opening, changed.start.opening
+        if (was.seed, was.density) == (now.seed, now.density):
+            return Effect()  # The same value was typed in another form.
         if changed.start.board is not None:
             return self._restart(changed, discard)
         self._start = changed.start
@@ -163,8 +229,8 @@ class Workbench(Session):
     def _edit(self, world: World, discard: bool, painted: Mapping[Cell, bool]) -> Effect:
         if not painted and world.settings == self.tape.world.settings:
             return Effect()  # The same value was typed in another form.
-        lost = self.tape.history.unsaved_after(self.position)
-        _require_consent(lost, discard, "Editing here replaces the rest of the run")
+        if not discard:
+            ask_before_editing(self.tape.journal, self.position)
         self.tape.edit(world, painted)
         return Effect(pause=True)
 
@@ -173,27 +239,22 @@ class Workbench(Session):
         return Effect(True, " ".join(scenario.notes))
 
     def _restart(self, source: World | Recording, discard: bool) -> Effect:
-        lost = self.tape.history.unsaved_after(0)
-        if lost == [1] and self._only_sets_up(source):
-            lost = []
-        _require_consent(lost, discard, "This begins a new run")
+        if not discard:
+            ask_before_restarting(self.tape.journal, source)
         self._load(source)
         return Effect(pause=True)
 
-    def _only_sets_up(self, source: World | Recording) -> bool:
-        """Whether the edit to the opening chose nothing but settings that `source` has too."""
-        edit = self.tape.history.edits[1]
-        if edit.painted or isinstance(source, Recording):
-            return False
-        chosen = edit.settings
-        return (chosen.rules, chosen.grid.topology) == (source.rules, source.grid.topology)
-
     def _load(self, source: World | Recording) -> None:
-        self.tape = Tape(source)
+        self.tape = Tape(Journal(source))
         self._start = self.tape.world.start
 
 
-def _require_consent(lost: list[int], discard: bool, cause: str) -> None:
-    if lost and not discard:
-        edits = "1 edit that has" if len(lost) == 1 else f"{len(lost):,} edits that have"
-        raise UnsavedEdits(f"{cause}, and discards {edits} not been downloaded.")
+def _about_replay(journal: Journal) -> dict[str, Any] | None:
+    if not (recording := journal.recording):
+        return None
+    return {
+        "name": recording.name,
+        "end": recording.end,
+        "lastGeneration": recording.ruler.locate(recording.end)[0],
+        "branched": bool(journal.edits),
+    }

@@ -47,7 +47,7 @@ def visit(browser):
     faults = []
     with ExitStack() as stack:
 
-        def opened(*sources, width=1280, height=800, **page_options):
+        def opened(*sources, width=1280, height=800, address="", **page_options):
             viewer = stack.enter_context(view(*sources, open_browser=False))
             viewport = {"width": width, "height": height}
             context = stack.enter_context(browser.new_context(viewport=viewport, **page_options))
@@ -57,7 +57,7 @@ def visit(browser):
                 "request",
                 lambda sent: sent.url.startswith((viewer.url, "blob:")) or faults.append(sent),
             )
-            return Visitor(page, viewer)
+            return Visitor(page, viewer, address, page_options.get("has_touch", False))
 
         yield opened
     assert not faults

@@ -25,6 +25,7 @@ RULE_EDITS = {
 
 def test_a_drag_paints_one_state_without_gaps(visit, world):
     visitor = visit(world)
+    visitor.click("Paint")
     visitor.play_slowly()
     visitor.touch((2, 5), (20, 5), (20, 9))
     assert not visitor.playing
@@ -112,10 +113,10 @@ def test_an_invalid_edit_is_explained_beside_its_control_and_changes_nothing(vis
     mistakes = [("Size", "2", "out of range"), ("Seed", "x", "whole"), ("Density", "7", "0 to 1")]
     mistakes += {
         "mutual-aid": [
-            ("Drain maximum", "5", "below support_min"),
+            ("Drain maximum", "5", "below Support minimum"),
             ("Support minimum", "9", "to 8"),
         ],
-        "switchboard": [("Life rule", "B9", "unsupported"), ("Size", "25", "even square")],
+        "switchboard": [("Life rule", "B9", "Unsupported"), ("Size", "25", "even square")],
     }[world.family.name]
     visitor = visit(world)
     visitor.play_slowly()
@@ -133,7 +134,7 @@ def test_an_invalid_edit_is_explained_beside_its_control_and_changes_nothing(vis
 def test_unsaved_edits_are_discarded_only_with_consent(visit, world):
     visitor = visit(world)
     visitor.press("s")
-    visitor.touch((1, 1))
+    visitor.paint((1, 1))
     painted = world.step().paint({(1, 1): not world.step().board[1, 1]})
     visitor.field("Family").select_option(label="Life")
     visitor.answer("Keep them")
@@ -155,7 +156,7 @@ def test_the_timeline_scrubs_through_edits_and_a_reload_keeps_them(visit, world)
     visitor, before = visit(world), world.step(3)
     edited = before.paint({(1, 1): not before.board[1, 1]})
     visitor.press(*"sss")
-    visitor.touch((1, 1))
+    visitor.paint((1, 1))
     visitor.press(*"ss")
     visitor.page.reload()
     visitor.settle()
@@ -170,5 +171,6 @@ def test_the_timeline_scrubs_through_edits_and_a_reload_keeps_them(visit, world)
       const near = (color, at) => color.every((value, i) => Math.abs(data[at + i] - value) < 4);
       return colors.every((color) => data.some((_, at) => at % 4 === 0 && near(color, at)));
     }"""
-    population, event, edit = [126, 224, 138], [242, 184, 75], [185, 165, 255]
+    population, edit = [126, 224, 138], [185, 165, 255]
+    event = {"mutual-aid": [255, 191, 0], "switchboard": [242, 184, 75]}[world.family.name]
     visitor.page.wait_for_function(drawn, arg=[population, event, edit])

@@ -18,20 +18,20 @@ def upload(visitor, name, content):
     visitor.page.locator("#pattern-file").set_input_files(file)
 
 
-def drop(visitor, name, text):
-    script = """([name, text]) => {
+def drop(visitor, name, text, copies=1):
+    script = """([name, text, copies]) => {
       const data = new DataTransfer();
-      data.items.add(new File([text], name));
+      while (copies--) data.items.add(new File([text], name));
       return data;
     }"""
-    data = visitor.page.evaluate_handle(script, [name, text])
+    data = visitor.page.evaluate_handle(script, [name, text, copies])
     visitor.canvas.dispatch_event("drop", {"dataTransfer": data})
 
 
 def test_a_download_holds_every_edit_and_verifies(visit, world, tmp_path):
     visitor, before = visit(world), world.step(2)
     visitor.press("s", "s")
-    visitor.touch((1, 1))
+    visitor.paint((1, 1))
     visitor.press("s")
     visitor.choose("Topology", "Bounded")
     visitor.click("Step")
@@ -53,7 +53,7 @@ def test_a_download_holds_every_edit_and_verifies(visit, world, tmp_path):
 
 def test_a_gif_has_every_generation_and_saves_no_edit(visit, world, tmp_path):
     visitor = visit(world)
-    visitor.touch((1, 1))
+    visitor.paint((1, 1))
     visitor.press(*"sss")
     with Image.open(visitor.download("Download GIF", tmp_path)) as gif:
         assert (gif.format, gif.n_frames) == ("GIF", 4)
@@ -69,8 +69,7 @@ def test_editing_a_replay_branches_and_never_changes_the_file(visit, world, tmp_
     visitor.assert_shows(world.step(12))
 
     visitor.scrub(7)
-    visitor.click("Paint")
-    visitor.touch((1, 1))
+    visitor.paint((1, 1))
     visitor.press("s")
     end = world.step(7).paint({(1, 1): not world.step(7).board[1, 1]}).step()
     visitor.assert_holds(end)
@@ -106,6 +105,25 @@ def test_two_replays_open_at_their_first_divergence(visit, world, tmp_path):
     expect(visitor.page.get_by_text("1 cell differs")).to_be_visible()
 
 
+def test_a_comparison_of_evidence_alone_leads_with_the_last_step_and_marks_what_differs(visit):
+    a, b = (
+        replay.record("switchboard", f"{n}.h5", size=40, steps=2, rules={"trigger_counts": counts})
+        for n, counts in enumerate([[6], [6, 7]])
+    )
+    first, visitor = replay.diff(a.path, b.path).first, visit(a.path, b.path)
+    assert "occupancy" not in first.arrays
+    verdict = "The evidence first differs at generation 1, in cell {},{}.".format(*first.cell)
+    expect(visitor.page.get_by_text(verdict)).to_be_visible()
+    expect(visitor.page.get_by_text("only evidence differs, in 2 cells")).to_be_visible()
+    article = visitor.page.locator("#inspection article").first
+    expect(article.locator("h4").first).to_contain_text("Last Step")
+    ours, theirs = (dict(each.sections()) for each in first.explanations)
+    unlike = [
+        text for step in ours for label, text in ours[step] if (label, text) not in theirs[step]
+    ]
+    assert unlike and sorted(article.locator(".differs dd").all_text_contents()) == sorted(unlike)
+
+
 def test_a_pattern_file_opens_and_a_bad_one_changes_nothing(visit, world, tmp_path):
     visitor, huge = visit(world), tmp_path / "huge.rle"
     upload(visitor, "notes.txt", b"Dear reader")
@@ -125,6 +143,8 @@ def test_a_dropped_file_opens_or_is_answered(visit, tmp_path):
     visitor = visit(path)
     drop(visitor, "other.h5", "")
     expect(visitor.notice).to_contain_text("other.h5 is a replay")
+    drop(visitor, "glider.rle", "x = 3, y = 3\nbo$2bo$3o!", copies=2)
+    expect(visitor.notice).to_contain_text("drop one at a time")
     drop(visitor, "glider.rle", "x = 3, y = 3\nbo$2bo$3o!")
     expect(visitor.page.get_by_text("Population 5", exact=True)).to_be_visible()
 

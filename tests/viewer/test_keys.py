@@ -23,7 +23,7 @@ def test_s_steps_b_goes_back_and_p_plays_and_pauses(visit, world):
 
 def test_arrows_select_and_wrap_only_on_a_torus(visit, world):
     visitor = visit(world)
-    visitor.press("i", "ArrowUp")
+    visitor.press("ArrowUp")
     for key, cell in [
         ("ArrowLeft", (11, 12)),
         ("ArrowUp", (11, 11)),
@@ -44,6 +44,7 @@ def test_arrows_select_and_wrap_only_on_a_torus(visit, world):
 def test_enter_paints_then_erases_even_after_a_button_was_clicked(visit, world):
     visitor, later = visit(world), world.step()
     was_alive = bool(later.board[12, 13])
+    visitor.click("Paint")
     visitor.click("Step")
     visitor.press("ArrowRight", "ArrowRight", "Enter", "Escape")
     visitor.assert_shows(later.paint({(13, 12): not was_alive}))
@@ -54,7 +55,7 @@ def test_enter_paints_then_erases_even_after_a_button_was_clicked(visit, world):
 def test_inspecting_a_pair_suspends_painting(visit):
     world = World.create("switchboard", size=24)
     visitor = visit(world)
-    visitor.press("i", "ArrowUp", "Enter")
+    visitor.press("ArrowUp", "Enter")
     expect(visitor.notice).to_contain_text("suspends painting")
     visitor.touch((2, 2), (9, 2))
     assert visitor.viewer.unsaved_edits == 0
@@ -90,20 +91,3 @@ def test_zoom_keys(visit):
     np.testing.assert_array_equal(visitor.colors()[::2, ::2], colors_of(world)[10:30, 10:30])
     visitor.press("+", "0")
     visitor.assert_shows(world)
-
-
-def test_n_jumps_to_the_next_event_and_selects_it(visit):
-    world = World.create("switchboard", size=24, rules={"mode": "periodic", "interval": 7})
-    visitor = visit(world)
-    visitor.press("i", "n")
-    assert visitor.generation == 7
-    assert "yes: unlike states cross" in visitor.inspection()
-    visitor.click("Next swap")
-    assert visitor.generation == 14
-
-
-def test_a_jump_that_finds_nothing_stays_and_says_so(visit):
-    visitor = visit(World.create("mutual-aid", size=8, density=0))
-    visitor.click("Next override")
-    expect(visitor.notice).to_contain_text("No override up to generation 10,000")
-    assert visitor.generation == 0

@@ -43,7 +43,7 @@ def test_optional_deaths_are_drawn_on_request(visit):
 
 def test_inspection_and_canvas_label_say_what_explain_says(visit, world):
     visitor, later = visit(world), world.step(2)
-    visitor.press("s", "s", "i")
+    visitor.press("s", "s")
     for outcome in range(len(world.family.outcomes)):
         y, x = np.argwhere(later.evidence["outcome"] == outcome)[0].tolist()
         visitor.touch((x, y))
@@ -58,7 +58,6 @@ def test_forecast_outlines(visit):
     cells = np.zeros((12, 12), np.uint8)
     cells[5, 4:7] = 1  # The blinker's next phase is the column at x = 5.
     visitor = visit(World.create("mutual-aid", cells=cells))
-    visitor.press("i")
     visitor.touch((6, 5))
     outlines = {(6, 5): WHITE, (5, 4): CYAN, (5, 5): CYAN, (7, 5): GRAY, (8, 3): VIOLET}
     for cell, color in outlines.items():
@@ -72,7 +71,6 @@ def test_pair_outlines_and_line(visit):
     cell = next(far)
     other = world.matching.counterpart(cell)
     visitor = visit(world)
-    visitor.press("i")
     visitor.touch(cell)
     assert all(CYAN in visitor.colors_across(near) for near in world.grid.around(cell))
     assert VIOLET in visitor.colors_across(other)
@@ -81,7 +79,7 @@ def test_pair_outlines_and_line(visit):
 
 def test_inspection_waits_for_a_pause(visit, world):
     visitor = visit(world)
-    visitor.press("i", "ArrowUp")
+    visitor.press("ArrowUp")
     visitor.play_slowly()
     assert "Pause to inspect" in visitor.field("Inspection").text_content()
     assert "Next Step" not in visitor.label
@@ -133,6 +131,6 @@ def test_a_phone_shows_the_board_first_and_paints_by_touch(visit, width):
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == width
     box = visitor.canvas.bounding_box()
     assert box["width"] > 0.9 * width and box["y"] + box["height"] < 740
-    visitor.canvas.tap(position={"x": 4, "y": 4})
-    visitor.settle()
+    visitor.button("Paint").tap()
+    visitor.poke((0, 0))
     visitor.assert_shows(world.paint({(0, 0): not world.board[0, 0]}))

@@ -9,8 +9,14 @@ from lifereplay.render.drawing.palette import Palette, rgb
 
 TWO_FAMILIES = ["mutual-aid", "switchboard"]
 SIDE = 24
+PHONE = {"width": 390, "height": 720, "has_touch": True, "is_mobile": True}
 
-_READ_PIXELS = """(canvas, points) => {
+_DELAY = """(ms) => {
+  const prompt = fetch;
+  const late = (answer) => new Promise((resolve) => setTimeout(resolve, ms, answer));
+  window.fetch = (...request) => prompt(...request).then(late);
+}"""
+READ_PIXELS = """(canvas, points) => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
   const offset = ([x, y]) => 4 * (Math.floor(y) * canvas.width + Math.floor(x));
   return points.map((point) => [...data.subarray(offset(point), offset(point) + 3)]);
@@ -18,10 +24,10 @@ _READ_PIXELS = """(canvas, points) => {
 
 
 class Visitor:
-    def __init__(self, page, viewer):
-        self.page, self.viewer = page, viewer
+    def __init__(self, page, viewer, address="", by_touch=False):
+        self.page, self.viewer, self._by_touch = page, viewer, by_touch
         self.canvas = page.locator("#boards canvas").first
-        page.goto(viewer.url)
+        page.goto(viewer.url + address)
         self.settle()
 
     def settle(self):
@@ -30,6 +36,32 @@ class Visitor:
     def await_generation(self, generation):
         wanted = re.compile(rf"cells\. Generation {generation:,}\b")
         expect(self.canvas).to_have_attribute("aria-label", wanted)
+
+    def delay_answers(self, milliseconds):
+        self.page.evaluate(_DELAY, milliseconds)
+
+    def hit(self, control, **options):
+        (control.tap if self._by_touch else control.click)(**options)
+
+    def poke(self, cell):
+        """Tap or click a cell."""
+        x, y = self._points([cell])[0]
+        self.hit(self.canvas, position={"x": x, "y": y})
+        self.settle()
+
+    def swipe(self, start, end):
+        """Draw a finger from one cell to another."""
+        box, screen = self.canvas.bounding_box(), self.page.context.new_cdp_session(self.page)
+        path = self._points(np.linspace(start, end, 6)) + np.array([box["x"], box["y"]])
+        for at, (x, y) in enumerate(path):
+            touch = {"type": "touchMove" if at else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.settle()
+
+    def settings(self):
+        controls = self.field("Settings").locator("select, input")
+        return controls.evaluate_all("(controls) => controls.map((control) => control.value)")
 
     def press(self, *keys):
         for key in keys:
@@ -40,7 +72,7 @@ class Visitor:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def click(self, name):
-        self.button(name).click()
+        self.hit(self.button(name))
         self.settle()
 
     def field(self, label):
@@ -56,7 +88,7 @@ class Visitor:
         self.settle()
 
     def toggle(self, label):
-        self.field(label).click()
+        self.hit(self.field(label))
         self.settle()
 
     def scrub(self, position):
@@ -116,13 +148,23 @@ class Visitor:
         return self.page.locator(".field", has=self.field(label)).locator(".error")
 
     def inspection(self, index=0):
-        """The title, then each heading, label and text in order."""
+        """The title, then each heading, label and text, with the next Step's first."""
         article = self.page.locator("#inspection article").nth(index)
-        return article.locator("h3, h4, dt, dd").all_text_contents()
+        title, *words = article.locator("h3, h4, dt, dd").all_text_contents()
+        upcoming = next(at for at, text in enumerate(words) if text.startswith("Next Step ("))
+        return [title, *words[upcoming:], *words[:upcoming]]
+
+    @property
+    def selected(self):
+        return tuple(map(int, re.search(r"Cell (\d+),(\d+)", self.label).groups()))
+
+    def paint(self, *cells):
+        self.click("Paint")
+        self.touch(*cells)
 
     def pixels(self, points, pane=0):
         canvas = self.page.locator("#boards canvas").nth(pane)
-        return np.array(canvas.evaluate(_READ_PIXELS, np.asarray(points).tolist()))
+        return np.array(canvas.evaluate(READ_PIXELS, np.asarray(points).tolist()))
 
     def colors(self, pane=0):
         """The color at the middle of every cell of a board that is shown whole, `[y, x]`."""
@@ -141,11 +183,11 @@ class Visitor:
         np.testing.assert_array_equal(self.colors(), colors_of(world, **palette))
 
     def assert_explains(self, world, cell):
-        """Inspect `cell`, compare every word with `explain`, and go back to painting."""
+        """Inspect `cell`, compare every word with `explain`, and drop the selection."""
         self.click("Inspect")
         self.touch(cell)
         assert self.inspection() == words_of(world.explain(cell))
-        self.press("Escape", "i")
+        self.press("Escape")
 
     def assert_holds(self, world):
         """Board, generation, evidence and, through a cell's counterpart, the matching."""
@@ -156,10 +198,15 @@ class Visitor:
         return [int(side) for side in re.search(r"(\d+) by (\d+) cells", self.label).groups()]
 
     def _points(self, cells):
-        room = np.array(self.canvas.evaluate("(canvas) => [canvas.width, canvas.height]"))
-        board = np.array(self._board_size())
-        scale = (room / board).min()
-        return (room - board * scale) / 2 + (np.array(cells) + 0.5) * scale
+        room = self.canvas.evaluate("(canvas) => [canvas.width, canvas.height]")
+        return cell_middles(cells, room, self._board_size())
+
+
+def cell_middles(cells, room, board):
+    """Where cells fall on a canvas of size `room` that shows the whole board."""
+    room, board = np.array(room), np.array(board)
+    scale = (room / board).min()
+    return (room - board * scale) / 2 + (np.array(cells) + 0.5) * scale
 
 
 def colors_of(world, **options):
@@ -169,6 +216,6 @@ def colors_of(world, **options):
 
 def words_of(explanation):
     words = [explanation.title]
-    for heading, lines in explanation.sections():
+    for heading, lines in sorted(explanation.sections(), reverse=True):
         words += [heading, *(part for line in lines for part in line)]
     return words

@@ -2,14 +2,20 @@
 
 import { camera } from "./camera.js";
 import { inspectedCell, model, onChange, update } from "./model.js";
-import { askToDiscard, notify, report } from "./notices.js";
-import { backEnd, ServerGone } from "./server.js";
+import { askToDiscard, forgetError, notify, report } from "./notices.js";
+import { backEnd, Refusal, ServerGone } from "./server.js";
 
 const LOOK = { type: "look" };
 const queue = [];
 let lastSight = null;
+let playsBegun = 0;
 
 export const busy = () => queue.length > 0;
+
+export function setPlaying(playing) {
+  playsBegun += playing;
+  update({ playing });
+}
 
 export function sight() {
   const { color, deaths } = model;
@@ -24,7 +30,7 @@ export function sight() {
 export function act(action, onRefusal = report) {
   const waiting = queue.slice(1).at(-1);
   if (waiting?.action === action && typeof action === "function") return waiting.done;
-  const job = { action, onRefusal };
+  const job = { action, onRefusal, playsBegun };
   job.done = new Promise((resolve) => (job.resolve = resolve));
   if (queue.push(job) === 1) drain();
   return job.done;
@@ -43,16 +49,17 @@ async function drain() {
   lookIfStale();
 }
 
-async function attempt({ action, onRefusal }) {
+async function attempt({ action, onRefusal, playsBegun: playsBefore }) {
   const message = typeof action === "function" ? action() : action;
   try {
     if (!message) return true;
     const state = await sendWithConsent(message);
-    if (state) adopt(state, message);
+    if (state) adopt(state, message, playsBegun > playsBefore);
     return Boolean(state) && !state.effect.overtaken;
   } catch (error) {
     if (error instanceof ServerGone || message.type === "step") update({ playing: false });
-    if (!(error instanceof ServerGone)) onRefusal(error);
+    if (error instanceof Refusal) onRefusal(error);
+    else if (!(error instanceof ServerGone)) reportError(error); // A bug of ours, for the console.
     return false;
   }
 }
@@ -72,18 +79,21 @@ function send(action, discard) {
   return backEnd.act({ action, discard, sight: seen, revision: model.state?.revision });
 }
 
-function adopt(state, action) {
+/** `playedSince`: Play was pressed after the action was asked for, and so outranks its pause. */
+function adopt(state, action, playedSince) {
   const resized = state.width !== model.state?.width || state.height !== model.state?.height;
   if (resized) camera.reset(state.width, state.height);
   const { note, pause, select, overtaken } = state.effect;
   // What still waits was meant for a state that another window has replaced.
   if (overtaken) queue.splice(1).forEach((job) => job.resolve(false));
   if (note) notify(note);
+  else if (action !== LOOK && !model.playing) forgetError();
   if (select) camera.reveal(select);
   state.action = action.type;
   update({
     state,
-    playing: model.playing && !pause && !overtaken,
+    playing: model.playing && (playedSince || !pause) && !overtaken,
+    outlined: select ? null : model.outlined,
     selected: select ?? (resized ? null : model.selected),
   });
 }

@@ -4,9 +4,9 @@ import { camera } from "./camera.js";
 import { byId, element, fitToScreen, number, plural, whenChanged } from "./dom.js";
 import { drawCells, drawCursor, drawOutlines, paintBitmap } from "./drawing.js";
 import { listenToPointer } from "./pointer.js";
-import { inspectionOf, model, onChange, update } from "./model.js";
+import { inspectionOf, model, onChange, outlinedStep, update } from "./model.js";
 
-const EVENTS = { opening: "opening", edit: "edited" };
+const CAUSES = { opening: "opening", edit: "edited" };
 let boards = [];
 
 class Board {
@@ -30,7 +30,7 @@ class Board {
     const context = this.canvas.getContext("2d");
     const placement = camera.placement(this.canvas);
     drawCells(context, this.#bitmap, pane, placement, state);
-    if (inspection) drawOutlines(context, inspection, placement);
+    if (inspection) drawOutlines(context, inspection.cell, outlinedStep(inspection).outlines, placement);
     else if (model.selected) drawCursor(context, model.selected, placement);
 
     const parts = captionParts(pane, state);
@@ -42,8 +42,8 @@ class Board {
 /** Each is the words before a value, the value, and the words after it. */
 function captionParts(pane, state) {
   if (pane.caption) return [["", pane.name, ""], [pane.caption, "", ""]];
-  const event = pane.event in EVENTS ? ` (${EVENTS[pane.event]})` : "";
-  const generation = ["Generation ", number(pane.generation), event];
+  const cause = pane.cause in CAUSES ? ` (${CAUSES[pane.cause]})` : "";
+  const generation = ["Generation ", number(pane.generation), cause];
   const population = ["Population ", number(pane.population), ""];
   if (pane.letter) {
     const absent = pane.generation !== state.generation;
@@ -52,7 +52,7 @@ function captionParts(pane, state) {
     return [["", pane.letter, ` ${pane.name}`], ...details];
   }
   const counts = pane.counts.map(([noun, count]) => ["", number(count), ` ${plural(count, noun)}`]);
-  return [generation, population, ...counts];
+  return [generation, population, ...counts, ...(pane.editNext ? [["", "An edit comes next", ""]] : [])];
 }
 
 const captionPart = ([before, value, after]) =>
@@ -62,8 +62,8 @@ function label(parts, inspection, state) {
   const sentences = [`Board of ${state.width} by ${state.height} cells`];
   sentences.push(...parts.map((part) => part.join("")));
   if (inspection) {
-    sentences.push(inspection.title);
-    for (const [heading, lines] of inspection.sections) {
+    sentences.push(inspection.title, inspection.headline.replace(/\.$/, ""));
+    for (const { heading, lines } of inspection.steps) {
       sentences.push(heading, ...lines.map((line) => line.join(": ")));
     }
   } else {

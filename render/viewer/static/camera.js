@@ -63,7 +63,7 @@ class Camera {
     Object.assign(this, { x: x + 0.5, y: y + 0.5 });
   }
 
-  /** What the server needs in order to send only what can be seen. */
+  /** What the back end needs in order to send only what can be seen. */
   extent() {
     if (!this.canvases.length) return {};
     const views = this.canvases.map((canvas) => this.#visible(canvas));

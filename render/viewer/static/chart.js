@@ -3,7 +3,7 @@
 import { fitToScreen } from "./dom.js";
 
 const MARGIN_CSS_PIXELS = 6;
-const EVENT_SHARE = 0.35;
+const EVENT_SHARE = 0.45;
 const style = getComputedStyle(document.documentElement);
 const themed = (name) => style.getPropertyValue(`--${name}`);
 
@@ -13,26 +13,33 @@ export const COLORS = {
   edit: themed("edit"),
 };
 
-export function drawChart(canvas, { series, edits, end }, panes) {
+/** `eventColors` has each kind of event to draw, with its color if it has one of its own. */
+export function drawChart(canvas, { series, edits, end }, panes, eventColors) {
   fitToScreen(canvas);
   const context = canvas.getContext("2d");
   const unit = devicePixelRatio;
   const margin = MARGIN_CSS_PIXELS * unit;
   const x = (at) => margin + (at / Math.max(end, 1)) * (canvas.width - 2 * margin);
-  const greatest = (column) => Math.max(1, ...series.flatMap((run) => run[column]));
-  const [mostAlive, mostEvents] = [greatest("high"), greatest("events")];
+  const mostAlive = Math.max(1, ...series.flatMap((run) => run.high));
   const y = (count) => canvas.height - margin - (count / mostAlive) * (canvas.height - 2 * margin);
-  const mark = (at, width, height, color) => {
+  const mark = (at, width, height, color, lift = 0) => {
     context.fillStyle = color;
-    context.fillRect(x(at) - width / 2, canvas.height - height, width, height);
+    context.fillRect(x(at) - width / 2, canvas.height - lift - height, width, height);
   };
 
   context.clearRect(0, 0, canvas.width, canvas.height);
-  context.globalAlpha = 0.6;
+  context.globalAlpha = 0.7;
   for (const { positions, events } of series) {
-    const height = (count) => 3 * unit + (count / mostEvents) * canvas.height * EVENT_SHARE;
     const width = Math.min(3 * unit, Math.max(unit, x(positions[1] ?? end) - x(positions[0])));
-    events.forEach((count, bin) => count && mark(positions[bin], width, height(count), COLORS.event));
+    const kinds = Object.keys(events).filter((kind) => kind in eventColors);
+    // Each kind has a lane and a scale of its own, so that a common one does not hide a rare one.
+    const lane = (canvas.height * EVENT_SHARE) / kinds.length;
+    kinds.forEach((kind, index) => {
+      const most = Math.max(...events[kind]);
+      const height = (count) => 2 * unit + (count / most) * (lane - 3 * unit);
+      const color = eventColors[kind] ?? COLORS.event;
+      events[kind].forEach((count, bin) => count && mark(positions[bin], width, height(count), color, index * lane));
+    });
   }
   context.globalAlpha = 1;
   for (const at of edits) mark(at, unit, canvas.height, COLORS.edit);

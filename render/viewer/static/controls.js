@@ -1,24 +1,32 @@
 // The settings panel. The rules' controls come from the schema that their family declares.
 
-import { byId, element, setText, whenChanged } from "./dom.js";
-import { checkBox, Field, menu, numberSet, option, segments, textBox } from "./fields.js";
-import { comparing, family, model, onChange } from "./model.js";
+import { byId, capitalized, element, option, whenChanged } from "./dom.js";
+import { checkBox, Field, menu, numberSet, segments, textBox } from "./fields.js";
+import { family, model, offered, onChange } from "./model.js";
 
 const MAX_BUTTONS_IN_A_ROW = 12;
 let settingFields = null;
 let ruleFields = {};
 
-const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const group = (label, options) => element("optgroup", { label }, ...options);
 const named = (names) => names.map((name) => option(name, capitalized(name)));
 
-function forgiveAll() {
-  Object.values({ ...settingFields, ...ruleFields }).forEach((field) => field.forgive());
+/** A refusal lasts until the visitor turns to something else. */
+function forgiveOthers({ target, key }) {
+  for (const field of Object.values({ ...settingFields, ...ruleFields })) {
+    if (key === "Escape" || (key !== "Tab" && target !== field.input)) field.forgive();
+  }
+}
+
+/** The rules under the titles that the panel gives them, and not their names in code. */
+function withTitles(message) {
+  const { rules } = family();
+  return message.replace(/^\w+|\w+_\w+/g, (word) => rules[word]?.title ?? word);
 }
 
 function settingField(name, build, key = name) {
   const toAction = (value) => ({ type: "setting", key, value: String(value) });
-  return new Field({ id: name, title: capitalized(name), build, toAction, onAccepted: forgiveAll });
+  return new Field({ id: name, title: capitalized(name), build, toAction });
 }
 
 function buildSettingFields({ families, topologies, sizes }, source) {
@@ -87,7 +95,7 @@ function ruleField(key, schema) {
     hint: schema.description,
     build: ruleControl(schema),
     toAction: (value) => ({ type: "rule", key, value }),
-    onAccepted: forgiveAll,
+    reword: withTitles,
   });
 }
 
@@ -101,12 +109,13 @@ const showRulesOf = whenChanged(() => {
   ruleFields = mount("rule-fields", Object.fromEntries(fields));
 });
 
+for (const type of ["pointerdown", "keydown", "drop"]) addEventListener(type, forgiveOthers);
+
 onChange((state) => {
-  if (comparing()) return;
+  if (!offered("settings")) return;
   settingFields ??= mount("world-fields", buildSettingFields(model.catalog, state.source));
   showRulesOf(state.settings.family);
   for (const [key, field] of Object.entries(settingFields)) field.show(state.settings[key] ?? "");
   for (const [key, field] of Object.entries(ruleFields)) field.show(state.rules[key]);
-  const reminder = state.awaitsReset ? "The new seed or density takes effect on Reset." : "";
-  setText(settingFields.density.hint, reminder);
+  byId("awaits-reset").classList.toggle("due", state.awaitsReset);
 });

@@ -29,9 +29,14 @@ export function swatch(label, color, style = "") {
   return element("li", {}, mark, label);
 }
 
-export function definitions(lines) {
-  const rows = lines.flatMap(([term, text]) => [element("dt", {}, term), element("dd", {}, text)]);
-  return element("dl", {}, ...rows);
+export const option = (value, text = value, title = "") => element("option", { value, title }, text);
+
+export function definitions(lines, differs = () => false) {
+  const row = (line) => {
+    const marked = differs(line) ? { className: "differs", title: "Differs between A and B" } : {};
+    return element("div", marked, element("dt", {}, line[0]), element("dd", {}, line[1]));
+  };
+  return element("dl", {}, ...lines.map(row));
 }
 
 /** Gives a canvas one pixel for each of the screen's. */
@@ -43,5 +48,6 @@ export function fitToScreen(canvas) {
 
 const numbers = new Intl.NumberFormat("en-US");
 export const number = (value) => numbers.format(value);
+export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

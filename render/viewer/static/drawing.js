@@ -1,4 +1,4 @@
-// Puts what the server sent on a canvas: cells, and the outlines of an inspection.
+// Puts what the back end sent on a canvas: cells, and the outlines of an inspection.
 
 const GRID_FROM_CSS_PIXELS = 10;
 const GRID_COLOR = "#26303b";
@@ -44,7 +44,7 @@ function drawGrid(context, [left, top, width, height], scale) {
   lines(top, height, context.canvas.height, (y) => context.fillRect(left, y, width, 1));
 }
 
-export function drawOutlines(context, { cell, outlines }, { scale, left, top }) {
+export function drawOutlines(context, cell, outlines, { scale, left, top }) {
   const corner = ([x, y]) => [left + x * scale, top + y * scale];
   const middle = ([x, y]) => corner([x + 0.5, y + 0.5]);
   for (const outline of outlines) {
@@ -57,7 +57,7 @@ export function drawOutlines(context, { cell, outlines }, { scale, left, top }) 
 }
 
 export const drawCursor = (context, cell, placement) =>
-  drawOutlines(context, { cell, outlines: [{ ...CURSOR, cells: [cell] }] }, placement);
+  drawOutlines(context, cell, [{ ...CURSOR, cells: [cell] }], placement);
 
 export function outlineCell(context, [x, y], side, { color, dashed }) {
   const width = Math.max(1, Math.min(Math.round(side / 10), 3 * devicePixelRatio));

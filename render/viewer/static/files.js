@@ -2,7 +2,7 @@
 
 import { act, look, sight } from "./actions.js";
 import { byId, element } from "./dom.js";
-import { comparing, model } from "./model.js";
+import { model, offered } from "./model.js";
 import { recall, remember } from "./memory.js";
 import { notify, report } from "./notices.js";
 import { backEnd } from "./server.js";
@@ -74,12 +74,13 @@ picker.onchange = () => {
 
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {
-  const [file] = event.dataTransfer.files;
-  if (!file) return;
+  const { files } = event.dataTransfer;
+  if (!files.length) return;
   event.preventDefault();
   if (!model.state) return;
-  if (comparing()) notify("A comparison cannot be edited.");
-  else openPattern(file).catch(report);
+  if (!offered("files")) notify("This run cannot be edited, so it takes no pattern.", "error");
+  else if (files.length > 1) notify(`${files.length} files were dropped; drop one at a time.`, "error");
+  else openPattern(files[0]).catch(report);
 });
 
 for (const kind of KINDS) byId(`download-${kind}`).onclick = () => download(kind);

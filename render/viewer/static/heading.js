@@ -1,12 +1,14 @@
-// What is being viewed: the page's title and, for two replays, how they differ.
+// What is being viewed: the page's title, the controls on offer and how two replays differ.
 
 import { byId, definitions, element, number, setText, whenChanged } from "./dom.js";
-import { comparing, family, onChange } from "./model.js";
+import { comparing, family, offered, onChange } from "./model.js";
 
-function subtitle({ replay, branched, panes }) {
+function subtitle({ replay, position, panes }) {
   if (comparing()) return `${panes[0].name} and ${panes[1].name}`;
-  if (branched) return `A branch of ${replay}; the file is unchanged`;
-  return replay ? `Replay of ${replay}` : family().summary;
+  if (!replay) return family().summary;
+  if (replay.branched) return `A branch of ${replay.name}; the file is unchanged`;
+  if (position <= replay.end) return `Replay of ${replay.name}`;
+  return `Past the end of ${replay.name}, which stops at generation ${number(replay.lastGeneration)}`;
 }
 
 function settingLine({ name, a, b, generation }) {
@@ -18,12 +20,13 @@ const showVerdict = whenChanged((comparison) => {
   byId("verdict").hidden = !comparison;
   if (!comparison) return;
   const lines = comparison.settings.map(settingLine);
-  byId("verdict").replaceChildren(element("h3", {}, comparison.verdict), definitions(lines));
+  byId("verdict").replaceChildren(element("h2", {}, comparison.verdict), definitions(lines));
 });
 
 onChange((state) => {
   const title = comparing() ? "Comparison" : family().title;
   document.body.classList.toggle("comparing", comparing());
+  for (const node of document.querySelectorAll("[data-offer]")) node.hidden = !offered(node.dataset.offer);
   setText(document.querySelector("title"), `${title} – lifereplay`);
   setText(byId("title"), title);
   setText(byId("subtitle"), subtitle(state));

@@ -1,60 +1,66 @@
-// The written explanation of the selected cell, with a close-up of what it depends on.
+// The written explanation of the selected cell, with close-ups of what it depends on.
 
-import { byId, definitions, element, swatch, whenChanged } from "./dom.js";
-import { outlineCell } from "./drawing.js";
-import { awaitsInspectTool, inspectionOf, model, onChange, update } from "./model.js";
+import { closeup } from "./closeup.js";
+import { byId, capitalized, definitions, element, number, swatch, whenChanged } from "./dom.js";
+import { inspectionOf, model, onChange, outlinedStep, pairHidden, update } from "./model.js";
 
-const CLOSEUP_CELL_CSS_PIXELS = 20;
-const CLOSEUP_PIXEL_RATIO = 2;
+const EDIT_NEXT = "An edit comes next. Step applies that edit, and not this forecast.";
 
-function explanation({ letter, colors, inspection }) {
-  const { title, sections, outlines, closeup } = inspection;
-  const key = outlines.map(({ label, color, dashed }) =>
-    swatch(label, color, dashed ? "outline dashed" : "outline"),
-  );
+/** `rival` is the other run's inspection in a comparison. */
+function explanation({ letter, colors, inspection, editNext }, rival) {
+  const { title, headline, event, steps, closeups } = inspection;
+  const drawn = outlinedStep(inspection);
+  const views = closeups.map((view) => closeup(view, colors, drawn.outlines));
+  const rank = event && `${capitalized(event.kind)} ${number(event.number)} of ${number(event.of)}`;
+  const picture = [element("div", { className: "closeup" }, ...views, outlineKey(drawn)), outlineChoice(steps, drawn)];
+  const [first, ...later] = steps.map((step) => account(step, rival?.steps.find(({ name }) => name === step.name)));
   return element(
     "article",
     {},
     element("h3", {}, letter ? `${letter}: ${title}` : title),
-    element(
-      "div",
-      { className: "closeup" },
-      closeupCanvas(closeup, colors, outlines),
-      element("ul", { className: "swatches" }, ...key.reverse()),
-    ),
-    ...sections.flatMap(([heading, lines]) => [element("h4", {}, heading), definitions(lines)]),
+    element("p", { className: "headline" }, headline),
+    element("p", { className: "rank" }, rank && !rival ? `${rank} in this generation` : ""),
+    element("p", { className: "warning" }, editNext ? EDIT_NEXT : ""),
+    // In a comparison the marked lines are the news.
+    ...(rival ? [first, picture, ...later] : [picture, first, ...later]).flat(),
   );
 }
 
-/** `rows` hold `[x, y, code]`, or null beyond a bounded edge. */
-function closeupCanvas(rows, colors, outlines) {
-  const side = CLOSEUP_CELL_CSS_PIXELS * CLOSEUP_PIXEL_RATIO;
-  const length = rows.length * side;
-  const canvas = element("canvas", { width: length, height: length, ariaHidden: true });
-  const context = canvas.getContext("2d");
-  const draw = ([x, y, code], corner) => {
-    context.fillStyle = colors[code];
-    context.fillRect(corner[0] + 1, corner[1] + 1, side - 2, side - 2);
-    for (const outline of outlines) {
-      const holds = outline.cells.some((cell) => cell[0] === x && cell[1] === y);
-      if (holds) outlineCell(context, corner, side, outline);
-    }
-  };
-  rows.forEach((row, y) => row.forEach((cell, x) => cell && draw(cell, [x * side, y * side])));
-  return canvas;
+function outlineKey({ outlines }) {
+  const entry = ({ label, color, dashed }) => swatch(label, color, dashed ? "outline dashed" : "outline");
+  return element("ul", { className: "swatches" }, ...outlines.map(entry).reverse());
+}
+
+function outlineChoice(steps, drawn) {
+  const button = ({ name }) =>
+    element("button", { ariaPressed: name === drawn.name, onclick: () => outline(name) }, name);
+  const buttons = steps.filter((step) => step.outlines.length).map(button);
+  const choice = element("div", { className: "segments", role: "group", ariaLabel: "Outlines" }, ...buttons);
+  return element("div", { className: "outlined" }, "Outlines of the", choice);
+}
+
+function outline(name) {
+  update({ outlined: name });
+  // The panel has been built anew, and the keyboard must keep its place in it.
+  document.querySelector('.outlined [aria-pressed="true"]').focus({ preventScroll: true });
+}
+
+function account({ heading, lines }, rivalStep) {
+  const theirs = new Map(rivalStep?.lines);
+  const differs = ([label, text]) => Boolean(rivalStep) && theirs.get(label) !== text;
+  return [element("h4", {}, heading), definitions(lines, differs)];
 }
 
 function advice() {
   const cell = model.selected && `Cell ${model.selected} is selected.`;
   if (model.playing) return [`${cell ?? ""} Pause to inspect a cell.`.trim()];
-  if (model.tool === "inspect") {
-    return [cell ?? "Click a cell, or press an arrow key, to see what the next Step does to it and why."];
-  }
-  if (awaitsInspectTool()) {
+  if (pairHidden()) {
     const enter = cell ? `${cell} Enter paints or erases it. ` : "";
     return [`${enter}Inspect shows a cell’s counterpart and suspends painting.`, "Inspect a pair"];
   }
-  return ["See what the next Step does to a cell, and why.", "Inspect a cell"];
+  if (cell) return [cell];
+  if (model.tool === "inspect") return ["Click or tap a cell, or press an arrow key, to see what happens to it and why."];
+  return ["See what happens to a cell, and why.", "Inspect a cell"];
 }
 
 function beginInspecting() {
@@ -66,12 +72,12 @@ function beginInspecting() {
 const show = whenChanged(({ panes, text, invitation }) => {
   const words = [element("p", {}, text)];
   if (invitation) words.push(element("button", { onclick: beginInspecting }, invitation));
-  byId("inspection").replaceChildren(...(panes.length ? panes.map(explanation) : words));
+  const articles = panes.map((pane) => explanation(pane, panes.find((other) => other !== pane)?.inspection));
+  byId("inspection").replaceChildren(...(panes.length ? articles : words));
 });
 
 onChange((state) => {
   const [text, invitation] = advice();
-  const inspected = state.panes.filter(inspectionOf);
-  const panes = inspected.map(({ letter, colors, inspection }) => ({ letter, colors, inspection }));
-  show({ panes, text, invitation });
+  const needed = ({ letter, colors, inspection, editNext }) => ({ letter, colors, inspection, editNext });
+  show({ panes: state.panes.filter(inspectionOf).map(needed), text, invitation, outlined: model.outlined });
 });

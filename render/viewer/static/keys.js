@@ -3,25 +3,26 @@
 import { act, busy } from "./actions.js";
 import { camera } from "./camera.js";
 import { clamp } from "./dom.js";
-import { comparing, model, paintingSuspended, update } from "./model.js";
+import { jump } from "./events.js";
+import { model, offered, paintingSuspended, update } from "./model.js";
 import { notify } from "./notices.js";
 import { zoom } from "./toolbar.js";
-import { jump, step, togglePlay } from "./transport.js";
+import { step, togglePlay, undo } from "./transport.js";
 
-const FIELDS = 'select, dialog, input:not([type="checkbox"], [type="range"])';
+const FIELDS = 'dialog, input:not([type="checkbox"], [type="range"])';
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LONG_MOVE = 10;
-const REPEATING = { s: () => step(1), b: () => step(-1) };
+const REPEATING = { s: () => step(1), b: () => step(-1), n: ({ shiftKey }) => jump(shiftKey) };
 const ONCE = {
   p: togglePlay,
-  n: jump,
-  i: () => update({ tool: model.tool === "inspect" && !comparing() ? "paint" : "inspect" }),
+  i: () => update({ tool: model.tool === "inspect" ? "paint" : "inspect" }),
   escape: () => update({ selected: null }),
   "+": () => zoom(1),
   "=": () => zoom(1),
   "-": () => zoom(-1),
   0: () => zoom(0),
 };
+let pointed = false;
 
 function moveSelection([dx, dy], distance) {
   const { width, height, settings } = model.state;
@@ -38,8 +39,8 @@ function moveSelection([dx, dy], distance) {
 }
 
 function paintSelection() {
-  if (comparing()) notify("A comparison cannot be edited.");
-  else if (paintingSuspended()) notify("Inspecting a pair suspends painting. Press I to paint.");
+  if (!offered("paint")) notify("This run cannot be edited.");
+  else if (paintingSuspended()) notify("Inspecting a pair suspends painting. Choose Paint first.");
   else if (!model.selected) notify("Select a cell with the arrow keys, then press Enter.");
   else act({ type: "paint", cells: [model.selected] });
 }
@@ -48,22 +49,38 @@ function paintSelection() {
 function commandFor({ key, target, repeat, shiftKey }) {
   const name = key.toLowerCase();
   const skip = () => {};
-  if (key in ARROWS && !target.matches('[type="range"]')) {
+  if (key in ARROWS && !target.matches('select, [type="range"]')) {
     return () => moveSelection(ARROWS[key], shiftKey ? LONG_MOVE : 1);
   }
-  if (key === "Enter" && !target.matches("button, summary, input")) {
+  if (key === "Enter" && !target.matches("button, summary, input, select")) {
     return repeat ? skip : paintSelection;
   }
   // A held key must not queue up more Steps than a large board can take.
   if (name in REPEATING) return repeat && busy() ? skip : REPEATING[name];
   if (name in ONCE) return repeat ? skip : ONCE[name];
+  // On a closed menu a letter would choose another entry, and so replace the world.
+  if (target.matches("select") && /^\S$/u.test(key)) return skip;
+}
+
+function shortcutFor({ key, shiftKey, altKey }) {
+  if (key.toLowerCase() === "z" && !shiftKey && !altKey) return undo;
 }
 
 document.addEventListener("keydown", (event) => {
+  pointed = false;
+  if (!model.state || event.target.closest(FIELDS)) return;
   const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-  if (!model.state || isShortcut || event.target.closest(FIELDS)) return;
-  const command = commandFor(event);
+  const command = isShortcut ? shortcutFor(event) : commandFor(event);
   if (!command) return;
   event.preventDefault();
-  command();
+  command(event);
 });
+
+document.addEventListener("pointerdown", ({ target }) => {
+  pointed = true;
+  // A touch leaves the focus where it is, and what was typed there would never be sent.
+  if (target.closest("button, canvas")) document.querySelector("input:focus")?.blur();
+});
+
+// After a choice with the pointer, the arrow keys belong to the board again.
+document.addEventListener("change", ({ target }) => pointed && target.matches("select") && target.blur());

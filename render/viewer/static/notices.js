@@ -16,6 +16,10 @@ export function notify(text, className = "") {
   timer = setTimeout(() => byId("notice").replaceChildren(), shownFor);
 }
 
+export function forgetError() {
+  if (byId("notice").className === "error") byId("notice").replaceChildren();
+}
+
 export function report(error) {
   if (!(error instanceof ServerGone)) notify(sentence(error.message), "error");
 }

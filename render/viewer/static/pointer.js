@@ -56,18 +56,20 @@ function toolGesture(canvas, start, { button, shiftKey }) {
 }
 
 function select(cell) {
-  if (camera.holds(cell)) update({ selected: cell, playing: false });
+  if (camera.holds(cell)) update({ selected: cell, playing: false, outlined: null });
 }
 
+/** A tap uses the tool. A swipe paints only with Paint; otherwise it moves the board or the page. */
 function hesitating(canvas, start, event) {
   let gesture = null;
-  const begin = () => (gesture ??= toolGesture(canvas, start, event));
+  const useTool = () => toolGesture(canvas, start, event);
   return {
     move(point) {
       const moved = distance(start, point) > TOUCH_SLOP_CSS_PIXELS * devicePixelRatio;
-      if (gesture || moved) begin().move(point);
+      if (moved) gesture ??= model.tool === "paint" ? useTool() : panning(canvas, start);
+      gesture?.move(point);
     },
-    release: begin,
+    release: () => gesture ?? useTool(),
   };
 }
 

@@ -3,8 +3,8 @@
 import { act } from "./actions.js";
 import { COLORS, drawChart } from "./chart.js";
 import { byId, number, setText, swatch, whenChanged } from "./dom.js";
-import { family, model, onChange, update } from "./model.js";
-import { report } from "./notices.js";
+import { model, onChange, update } from "./model.js";
+import { notify, report } from "./notices.js";
 import { backEnd } from "./server.js";
 
 const PLAYING_REFRESH_MS = 200;
@@ -13,12 +13,14 @@ let chart = { series: [], edits: [], end: 0 };
 let stale = false;
 let fetching = false;
 let charted = null;
-// Where the visitor has dragged to, until the server has caught up with the last move.
+// Where the visitor has dragged to, until the back end has caught up with the last move.
 let wanted = null;
 let turns = 0;
 
 const seek = () => ({ type: "seek", position: wanted });
-const draw = () => model.state && drawChart(byId("chart"), chart, model.state.panes);
+const eventColors = () => Object.assign({}, ...model.state.panes.map((pane) => model.catalog.families[pane.family]?.events));
+const share = (position) => position / Math.max(model.state.end, 1);
+const draw = () => model.state && drawChart(byId("chart"), chart, model.state.panes, eventColors());
 const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 scrubber.oninput = async () => {
@@ -30,7 +32,23 @@ scrubber.oninput = async () => {
   update();
 };
 
-/** The server counts a long run over many requests, and the chart fills in from the left. */
+byId("go").onsubmit = (event) => {
+  event.preventDefault();
+  goToTyped();
+};
+byId("generation").onblur = goToTyped;
+
+function goToTyped() {
+  const typed = byId("generation").value.replace(/[\s,]/g, "");
+  if (!typed) return;
+  byId("generation").value = "";
+  byId("generation").blur();
+  if (!/^\d{1,15}$/.test(typed)) return notify("Type a generation as a whole number, such as 120.", "error");
+  update({ playing: false });
+  act({ type: "go", generation: Number(typed) });
+}
+
+/** The back end counts a long run over many requests, and the chart fills in from the left. */
 async function refresh() {
   fetching = true;
   byId("timeline").ariaBusy = true;
@@ -54,7 +72,7 @@ function keyEntries() {
   const runs = model.state.panes.filter((pane) => pane.letter);
   const entries = runs.map(({ letter, tint }) => [`population of ${letter}`, tint]);
   if (!runs.length) entries.push(["population", COLORS.population]);
-  if (family().event) entries.push([`${family().event}s`, COLORS.event]);
+  for (const [kind, color] of Object.entries(eventColors())) entries.push([`${kind}s`, color ?? COLORS.event]);
   if (chart.edits.length) entries.push(["edits", COLORS.edit]);
   return entries;
 }
@@ -71,7 +89,10 @@ onChange((state) => {
   scrubber.ariaValueText = `Generation ${state.generation}`;
   setText(byId("axis-first"), number(state.firstGeneration));
   setText(byId("axis-last"), number(state.lastGeneration));
-  byId("playhead").style.setProperty("--at", state.position / Math.max(state.end, 1));
+  byId("playhead").style.setProperty("--at", share(state.position));
+  const { replay } = state;
+  byId("past-end").hidden = !replay || replay.branched || state.end <= replay.end;
+  if (replay) byId("past-end").style.setProperty("--at", share(replay.end));
   showKey(keyEntries());
   stale ||= state !== charted && (state.action !== "seek" || !chart.complete);
   charted = state;

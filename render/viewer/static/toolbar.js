@@ -2,7 +2,7 @@
 
 import { camera } from "./camera.js";
 import { byId, swatch, whenChanged } from "./dom.js";
-import { model, onChange, update } from "./model.js";
+import { model, offered, onChange, update } from "./model.js";
 
 const ZOOM_FACTOR = 2;
 const tools = document.querySelectorAll("button[data-tool]");
@@ -26,7 +26,8 @@ for (const option of ["color", "deaths"]) {
 }
 
 onChange(({ panes }) => {
-  byId("boards").dataset.tool = model.tool;
+  if (model.tool === "paint" && !offered("paint")) model.tool = "inspect";
+  Object.assign(byId("boards").dataset, { tool: model.tool, zoomed: camera.zoom > 1 });
   for (const button of tools) button.ariaPressed = button.dataset.tool === model.tool;
   for (const option of ["color", "deaths"]) byId(option).checked = model[option];
   const hasOptional = (pane) => model.catalog.families[pane.family]?.optional.length;

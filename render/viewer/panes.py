@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...kernels import Cell, Cells, Grid, Outcome, World
+from ...kernels import Cells, Grid, Outcome, World
 from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
 from ..drawing.pooling import pooled
 from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
+from .inspection import inspection
 from .messages import Sight
 
 # A board this small is sent whole, so that panning needs no round trip.
 _ALWAYS_WHOLE = 256 * 256
-_CLOSEUP_RADIUS = 3
 
 
 class _Key(NamedTuple):
@@ -22,45 +22,50 @@ class _Key(NamedTuple):
     legend: Sequence[Outcome]
 
 
-class Picture(NamedTuple):
+class Pane(NamedTuple):
+    """One board on the page."""
+
     description: dict[str, Any]
     codes: Cells
 
+    def described(self, **more: object) -> "Pane":
+        return Pane(self.description | more, self.codes)
 
-def world_picture(world: World, sight: Sight) -> Picture:
+
+def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pane:
+    """A world's board, with the words that go beside it."""
     palette = Palette(world.family, sight.color, sight.deaths)
-    key = _Key(palette.colors, palette.precedence, _legend(palette))
-    return _picture(palette.codes(world), key, world.grid, sight)
+    key, codes = _Key(palette.colors, palette.precedence, _legend(palette)), palette.codes(world)
+    return _pane(codes, key, world.grid, sight).described(
+        family=world.family.name,
+        generation=world.generation,
+        population=world.population,
+        counts=_counts(world),
+        inspection=inspection(world, sight.inspect, codes, last_step_first),
+    )
 
 
-def closeup(world: World, cell: Cell, sight: Sight) -> list[list[tuple[int, int, int] | None]]:
-    """Rows of `(x, y, code)` around `cell`, with None beyond a bounded edge."""
-    codes, grid = Palette(world.family, sight.color, sight.deaths).codes(world), world.grid
-
-    def entry(x: int, y: int) -> tuple[int, int, int] | None:
-        wrapped = x % grid.width, y % grid.height
-        if wrapped != (x, y) and grid.topology == "bounded":
-            return None
-        return *wrapped, int(codes[wrapped[1], wrapped[0]])
-
-    offsets = range(-_CLOSEUP_RADIUS, _CLOSEUP_RADIUS + 1)
-    return [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]
-
-
-def difference_picture(codes: Cells, world: World, sight: Sight) -> Picture:
+def difference_pane(codes: Cells, world: World, sight: Sight) -> Pane:
     key = _Key(difference_colors(world.family), PRECEDENCE, list(KINDS.values()))
-    return _picture(codes, key, world.grid, sight)
+    return _pane(codes, key, world.grid, sight)
+
+
+def _counts(world: World) -> list[tuple[str, int]]:
+    """What the last Step did, with each kind of event counted apart."""
+    family, evidence = world.family, world.evidence
+    counters = [*(c for c in family.counters if not c.departure), *family.events.values()]
+    return [(each.singular, each.count(evidence)) for each in counters] if evidence else []
 
 
 def _legend(palette: Palette) -> list[Outcome]:
-    """The same with or without evidence, or the board would shift under a painting hand."""
+    """The colors that may be drawn. Evidence makes no difference, or the board would shift."""
     if not palette.color:
         return [ALIVE]
     drawn = [each for each in palette.family.outcomes[1:] if palette.deaths or not each.optional]
     return [*drawn, NO_EVIDENCE]
 
 
-def _picture(codes: Cells, key: _Key, grid: Grid, sight: Sight) -> Picture:
+def _pane(codes: Cells, key: _Key, grid: Grid, sight: Sight) -> Pane:
     rows, columns, shrink = _window(grid, sight)
     codes = pooled(codes[rows, columns], shrink, key.precedence)
     description = {
@@ -72,7 +77,7 @@ def _picture(codes: Cells, key: _Key, grid: Grid, sight: Sight) -> Picture:
         "colors": key.colors,
         "legend": [(swatch.label, swatch.color) for swatch in key.legend],
     }
-    return Picture(description, codes)
+    return Pane(description, codes)
 
 
 def _window(grid: Grid, sight: Sight) -> tuple[slice, slice, int]:

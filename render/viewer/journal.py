@@ -31,7 +31,7 @@ class Edit:
         return replace(world.paint(self.painted), settings=self.settings)
 
 
-class History:
+class Journal:
     def __init__(self, source: World | Recording) -> None:
         self.recording = source if isinstance(source, Recording) else None
         if isinstance(source, Recording):
@@ -85,7 +85,7 @@ class History:
     def unsaved_after(self, position: int) -> list[int]:
         return [at for at, edit in self.edits.items() if at > position and not edit.saved]
 
-    def snapshot(self) -> "History":
+    def snapshot(self) -> "Journal":
         """A copy that another thread can read while this one goes on."""
         other = copy(self)
         other.checkpoints = self.checkpoints.copy()

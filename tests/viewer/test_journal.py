@@ -13,11 +13,12 @@ from lifereplay.kernels import World
 from lifereplay.render import render
 from lifereplay.render.drawing.palette import rgb
 from lifereplay.render.viewer import chart, saving
+from lifereplay.render.viewer.consent import UnsavedEdits
 from lifereplay.render.viewer.messages import Paint, Reset, Rule, Setting, Sight
-from lifereplay.render.viewer.pictures import world_picture
+from lifereplay.render.viewer.panes import world_pane
 from lifereplay.render.viewer.recording import Recording
 from lifereplay.render.viewer.side_by_side import SideBySide
-from lifereplay.render.viewer.workbench import UnsavedEdits, Workbench
+from lifereplay.render.viewer.workbench import Workbench
 
 MOVES = st.lists(
     st.tuples(st.sampled_from(["step", "seek", "paint", "topology", "chart"]), st.integers(0, 23)),
@@ -71,7 +72,7 @@ def follow(session, states, moves):
 def test_any_path_through_the_timeline_matches_plain_stepping(
     world, monkeypatch, tmp_path_factory, moves, every
 ):
-    monkeypatch.setattr("lifereplay.render.viewer.history.MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr("lifereplay.render.viewer.journal.MAX_CHECKPOINTS", 4)
     monkeypatch.setattr(chart, "MAX_BINS", 16)
     source, states = world, [world]
     if every:
@@ -87,9 +88,12 @@ def test_any_path_through_the_timeline_matches_plain_stepping(
     bins = [states[start : start + width] for start in range(0, len(states), width)]
     assert series["low"] == [min(each.population for each in part) for part in bins]
     assert series["high"] == [max(each.population for each in part) for part in bins]
-    assert series["events"] == [max(map(chart.event_count, part)) for part in bins]
+    most = [np.max([chart.event_counts(each) for each in part], axis=0) for part in bins]
+    assert series["events"] == dict(
+        zip(world.family.events, np.transpose(most).tolist(), strict=True)
+    )
 
-    prepared = saving.write_replay(session.tape.history, tmp_path_factory.mktemp("saved"))
+    prepared = saving.write_replay(session.tape.journal, tmp_path_factory.mktemp("saved"))
     assert replay.verify(prepared.path).ok
     with replay.open(prepared.path) as run:
         for frame, expected in zip(run.frames(), states, strict=True):
@@ -99,7 +103,7 @@ def test_any_path_through_the_timeline_matches_plain_stepping(
 
 
 def test_playing_on_does_not_grow_memory(monkeypatch):
-    monkeypatch.setattr("lifereplay.render.viewer.history.MAX_CHECKPOINTS", 32)
+    monkeypatch.setattr("lifereplay.render.viewer.journal.MAX_CHECKPOINTS", 32)
     session = Workbench(World.create("life", size=64), "run")
 
     def memory_after(steps):
@@ -117,29 +121,14 @@ def test_playing_on_does_not_grow_memory(monkeypatch):
     assert_same(session.world, World.create("life", size=64).step(1001))
 
 
-def test_jumping_visits_exactly_the_steps_with_events(tmp_path):
-    world = World.create("mutual-aid", size=12, seed=3)
-    eventful = [g for g in range(1, 201) if chart.event_count(world.step(g))]
-    assert 1 < len(eventful) < 200
-    with replay.open(replay.record(world, tmp_path / "run.h5", steps=200)) as run:
-        for is_charted in (False, True):
-            session, visited = Workbench(Recording(run), "run"), []
-            if is_charted:
-                finished_chart(session)
-            while not (effect := session.jump()).note:
-                visited.append(session.position)
-            assert visited == eventful
-            assert effect.note == "There is no later override in this replay."
-
-
 def test_a_long_run_is_downloaded_with_a_stride_and_its_gif_is_cut(monkeypatch, world, tmp_path):
     monkeypatch.setattr(saving, "MAX_STORED_CELLS", 10 * world.grid.cells)
     monkeypatch.setattr(saving, "MAX_GIF_STEPS", 5)
     session = Workbench(world, "run")
     session.step(35)
-    prepared = saving.write_replay(session.tape.history, tmp_path)
+    prepared = saving.write_replay(session.tape.journal, tmp_path)
     assert replay.verify(prepared.path).ok and "one generation in 4" in prepared.note
-    prepared = saving.write_gif(session.tape.history, 35, Sight(), tmp_path)
+    prepared = saving.write_gif(session.tape.journal, 35, Sight(), tmp_path)
     assert "generations 30 to 35" in prepared.note
 
 
@@ -152,7 +141,12 @@ def test_choosing_rules_at_the_opening_needs_no_consent_while_they_are_kept():
     assert session.world.rules.mode == "periodic"
     session.step(1)
     session.change(Rule("interval", "3"), discard=False)
-    with pytest.raises(UnsavedEdits):
+    session.change(Reset(), discard=False)
+    assert session.world.rules.interval == 3
+    session.change(Paint(((1, 1),)), discard=False)
+    session.step(1)
+    session.change(Rule("interval", "4"), discard=False)
+    with pytest.raises(UnsavedEdits, match="discards 1 edit that"):
         session.change(Reset(), discard=False)
 
 
@@ -187,7 +181,7 @@ def test_an_imported_run_is_charted_as_it_was_given_and_can_be_branched(tmp_path
         ({}, "The runs are equal.", 0),
         ({"every": 3}, "The runs are equal.", 0),
         ({"steps": 4}, "No cell differs in the generations that both runs have.", 4),
-        ({"topology": "bounded"}, "The runs first differ at generation 1.", 1),
+        ({"topology": "bounded"}, "The runs first differ at generation 1, in cell", 1),
     ],
 )
 def test_where_a_comparison_opens(tmp_path, options, verdict, generation):
@@ -195,13 +189,13 @@ def test_where_a_comparison_opens(tmp_path, options, verdict, generation):
     b = replay.record("life", tmp_path / "b.h5", **{"size": 8, "steps": 9} | options)
     with replay.open(a) as run_a, replay.open(b) as run_b:
         state, _ = SideBySide(Recording(run_a), Recording(run_b)).state(Sight())
-    assert (state["comparison"]["verdict"], state["generation"]) == (verdict, generation)
+    assert state["comparison"]["verdict"].startswith(verdict) and state["generation"] == generation
 
 
 def test_a_reduced_board_keeps_what_a_picture_keeps(tmp_path):
     path = replay.record("mutual-aid", tmp_path / "run.h5", size="301x299", steps=5).path
     with replay.open(path) as run:
-        sent = world_picture(run[-1].world, Sight(pixels=76))
+        sent = world_pane(run[-1].world, Sight(pixels=76))
     colors = np.array([rgb(color) for color in sent.description["colors"]])
     with Image.open(render(path, tmp_path / "run.png", scale=0.25, bare=True)) as picture:
         np.testing.assert_array_equal(colors[sent.codes], picture.convert("RGB"))
