@@ -1,5 +1,6 @@
 """What the page builds its controls from."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -15,7 +16,7 @@ MAX_UPLOAD_BYTES = 16_000_000
 
 def catalog() -> dict[str, Any]:
     return {
-        "families": {name: _declaration(family) for name, family in FAMILIES.items()},
+        "families": {name: family.title for name, family in FAMILIES.items()},
         "scenarios": [scenario._asdict() for scenario in bundled_scenarios()],
         "patterns": list(BUILTIN_PATTERNS),
         "sizes": PRESET_SIDES,
@@ -30,9 +31,12 @@ def _color(family: AnyFamily, event: Counter) -> str | None:
     return family.outcomes[event.values[0]].color if is_outcome else None
 
 
-def _declaration(family: AnyFamily) -> dict[str, Any]:
+@lru_cache(maxsize=16)
+def declaration(family: AnyFamily) -> dict[str, Any]:
+    """What the page must know of a family, which may be a user's own and so not in the catalog."""
     schema = msgspec.json.schema(family.rules)
     return {
+        "name": family.name,
         "title": family.title,
         "summary": family.summary,
         "matched": family.matched,

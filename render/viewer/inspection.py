@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...kernels import Cell, Cells, Grid, World
+from ...kernels import Cell, Cells, Grid, Outline, World
+from ...kernels.explanation import StepAccount
 from .events import event_rank
 
 _CLOSEUP_RADIUS = 3
@@ -15,21 +16,26 @@ def inspection(
     # The page may still hold a cell of the larger board that it showed before this action.
     if cell is None or not (0 <= cell[0] < world.grid.width and 0 <= cell[1] < world.grid.height):
         return None
-    explanation, event = world.explain(cell), event_rank(world, cell)
-    outlines = {"Next Step": explanation.outlines, "Last Step": ()}
+    explanation = world.explain(cell)
+    accounts = {"Next Step": explanation.next, "Last Step": explanation.last}
     steps = [
-        {"name": name, "heading": heading, "lines": lines, "outlines": outlines[name]}
-        for name, (heading, lines) in zip(outlines, explanation.sections(), strict=True)
+        {"name": name, "heading": heading, "lines": lines, "outlines": _outlines(account, cell)}
+        for (name, account), (heading, lines) in zip(accounts.items(), explanation.sections(), strict=True)
     ]
+    about_last = explanation.about == "last"
     linked = [other for each in explanation.outlines if each.linked for other in each.cells]
     return {
         "cell": cell,
         "title": explanation.title,
-        "headline": "",
-        "event": event,
-        "steps": steps[::-1] if event or last_first else steps,
+        "headline": explanation.headline if about_last or not last_first else "",
+        "event": event_rank(world, cell),
+        "steps": steps[::-1] if about_last or last_first else steps,
         "closeups": [_closeup(codes, world.grid, center) for center in (cell, *linked[:1])],
     }
+
+
+def _outlines(account: StepAccount | None, cell: Cell) -> tuple[Outline, ...]:
+    return account.outlines_on_one_board(cell) if account else ()
 
 
 def _closeup(codes: Cells, grid: Grid, cell: Cell) -> dict[str, Any]:

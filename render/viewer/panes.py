@@ -7,6 +7,7 @@ from ...kernels import Cells, Grid, Outcome, World
 from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
 from ..drawing.pooling import pooled
 from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
+from .catalog import declaration
 from .inspection import inspection
 from .messages import Sight
 
@@ -37,7 +38,7 @@ def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pan
     palette = Palette(world.family, sight.color, sight.deaths)
     key, codes = _Key(palette.colors, palette.precedence, _legend(palette)), palette.codes(world)
     return _pane(codes, key, world.grid, sight).described(
-        family=world.family.name,
+        family=declaration(world.family),
         generation=world.generation,
         population=world.population,
         counts=_counts(world),

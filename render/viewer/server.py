@@ -1,5 +1,6 @@
 """Serves a session on loopback, from a background thread."""
 
+import atexit
 import errno
 import secrets
 import signal
@@ -53,6 +54,7 @@ class Viewer:
         self._thread = threading.Thread(target=self._serve, args=(listener,), daemon=True)
         self._failure: Exception | None = None
         self._thread.start()
+        atexit.register(self.close)
 
     def __enter__(self) -> "Viewer":
         return self
@@ -75,7 +77,7 @@ class Viewer:
 
         `announce` is given the URL, once it is safe to send those signals.
         """
-        with _held_stops() as signals:
+        with held_signals() as signals:
             announce(self.url)
             while self._thread.is_alive() and not signals:
                 self._thread.join(_SIGNAL_CHECK_SECONDS)
@@ -85,7 +87,8 @@ class Viewer:
         """Stop serving. A run with edits is written to a new replay, whose name `tell` is given."""
         if self._stopping.is_set():
             return
-        with _held_stops(), self._resources:
+        atexit.unregister(self.close)
+        with held_signals(), self._resources:
             self._stopping.set()
             self._server.should_exit = True
             self._thread.join()
@@ -104,18 +107,6 @@ class Viewer:
                 self.saved = rescue(journal)
         except Exception as error:
             self._failure = error
-
-
-@contextmanager
-def _held_stops() -> Iterator[list[int]]:
-    """Like `held_signals`, and also for the end of the terminal, unless `nohup` ignores that."""
-    hangup = getattr(signal, "SIGHUP", None)
-    with held_signals() as signals, ExitStack() as stack:
-        on_main_thread = threading.current_thread() is threading.main_thread()
-        if hangup and on_main_thread and signal.getsignal(hangup) == signal.SIG_DFL:
-            signal.signal(hangup, lambda number, _: signals.append(number))
-            stack.callback(signal.signal, hangup, signal.SIG_DFL)
-        yield signals
 
 
 def listen(port: int) -> socket.socket:

@@ -106,7 +106,7 @@ class SideBySide(Session):
     @cached_property
     def _difference(self) -> replay.Difference:
         a, b = self._recordings
-        return replay.diff(a.replay.path, b.replay.path)
+        return replay.diff(a.replay, b.replay)
 
     def _first_unlike_setting(self) -> int:
         """Where to look when no cell differs: a later change of settings, or the shorter end."""

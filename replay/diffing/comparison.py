@@ -33,20 +33,22 @@ _CELLS_LISTED = 100
 
 
 def diff(
-    a: str | Path,
-    b: str | Path,
+    a: str | Path | Replay,
+    b: str | Path | Replay,
     *,
     cells: str | Path | None = None,
     progress: Progress = no_progress,
 ) -> Difference:
     """Compare two replays on all that they share. `cells` names a CSV of every differing cell."""
     with ExitStack() as stack:
-        comparison = _Comparison(
-            *(Replay(stack.enter_context(Store(path)), "order") for path in (a, b))
-        )
+        runs = [
+            run.checking("order") if isinstance(run, Replay) else Replay(stack.enter_context(Store(run)), "order")
+            for run in (a, b)
+        ]
+        comparison = _Comparison(*runs)
         table = None
         if cells is not None:
-            partial = stack.enter_context(staged_output(cells, inputs=[a, b]))
+            partial = stack.enter_context(staged_output(cells, inputs=[run.path for run in runs]))
             table = stack.enter_context(partial.open("wb"))
             table.write(HEADER)
         comparison.run(table, progress)

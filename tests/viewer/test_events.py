@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from viewer.client import act, client_for, state_of
-from viewer.visitor import PHONE
+from viewer.visitor import PHONE, words_of
 
 from lifereplay import replay
 from lifereplay.kernels import World
+from lifereplay.render.drawing.palette import rgb
 from lifereplay.render.viewer import view
 
 MUTUAL_AID = World.create("mutual-aid", size=24, seed=5, rules={"support_min": 6})
@@ -79,6 +80,22 @@ def test_n_and_shift_n_walk_through_swaps_even_from_the_paint_tool(visit):
     assert (visitor.generation, visitor.selected) == [each for each in swaps if each[0] == 7][-1]
     visitor.click("Next swap")
     assert visitor.generation == 14
+
+
+def test_the_panel_leads_with_the_event_and_draws_and_names_its_step(visit, world):
+    visitor = visit(world)
+    visitor.press("n")
+    explanation = world.step().explain(visitor.selected)
+    article = visitor.page.locator("#inspection article")
+    assert explanation.about == "last" and visitor.inspection() == words_of(explanation)
+    expect(article.locator("p").first).to_have_text(explanation.headline)
+    expect(article.locator("h4").first).to_have_text(explanation.heading(explanation.last))
+    for name, step in [("Last Step", explanation.last), ("Next Step", explanation.next)]:
+        expect(visitor.field("Outlines").get_by_role("button", pressed=True)).to_have_text(name)
+        outlines = step.outlines_on_one_board(explanation.cell)
+        colors = {cell: rgb(each.color) for each in outlines if not each.dashed for cell in each.cells}
+        assert all(color in visitor.colors_across(cell) for cell, color in colors.items())
+        visitor.click("Next Step")
 
 
 def test_a_jump_that_finds_nothing_stays_and_says_so(visit):

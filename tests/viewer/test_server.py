@@ -103,6 +103,13 @@ def test_a_comparison_shows_an_altered_cell(tmp_path, array, place, opens_at):
     assert "B is damaged" in state["comparison"]["verdict"]
 
 
+def test_a_comparison_is_of_the_replays_that_are_open():
+    a, b = (replay.record("life", name, size=8, steps=3).path for name in ("a.h5", "b.h5"))
+    with view(a, b, open_browser=False) as viewer, client_for(viewer.url) as opened:
+        replay.record("life", b, size=8, steps=3, seed=9, force=True)
+        assert state_of(act(opened, type="look"))["comparison"]["verdict"] == "The runs are equal."
+
+
 def test_a_comparison_stays_in_step_at_a_frame_that_cannot_be_read(tmp_path):
     a = replay.record("life", tmp_path / "a.h5", size=8, steps=9, every=3).path
     with h5py.File(b := shutil.copy(a, tmp_path / "b.h5"), "r+") as file:

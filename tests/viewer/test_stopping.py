@@ -5,6 +5,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import h5py
@@ -87,3 +88,15 @@ def test_the_branch_of_a_damaged_replay_is_saved():
         state_of(act(client, type="seek", position=5))
         paint(viewer, [3, 4])
     assert last_cells(viewer.saved) == [[3, 4]]
+
+
+def test_a_script_that_never_closes_its_viewer_saves_the_edits():
+    script = """if True:
+        import httpx
+        from lifereplay.render.viewer import view
+        url = view("life", size=8, density=0, open_browser=False).url
+        wish = {"action": {"type": "paint", "cells": [[1, 1]]}}
+        httpx.post(url + "api/act", json=wish, trust_env=False, timeout=60)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
+    assert last_cells("life-0.h5") == [[1, 1]]

@@ -32,7 +32,7 @@ def test_a_first_click_explains_a_cell_in_view_and_changes_nothing(slow):
     visitor = slow(later)
     visitor.poke((x, y))
     assert visitor.inspection() == words_of(later.explain((x, y)))
-    expect(visitor.page.locator("#inspection h3")).to_be_in_viewport(ratio=1)
+    expect(visitor.page.get_by_text(later.explain((x, y)).headline)).to_be_in_viewport(ratio=1)
     expect(visitor.canvas).to_be_in_viewport(ratio=1)
     assert visitor.viewer.unsaved_edits == 0
 

@@ -62,7 +62,8 @@ function label(parts, inspection, state) {
   const sentences = [`Board of ${state.width} by ${state.height} cells`];
   sentences.push(...parts.map((part) => part.join("")));
   if (inspection) {
-    sentences.push(inspection.title, inspection.headline.replace(/\.$/, ""));
+    sentences.push(inspection.title);
+    if (inspection.headline) sentences.push(inspection.headline.replace(/\.$/, ""));
     for (const { heading, lines } of inspection.steps) {
       sentences.push(heading, ...lines.map((line) => line.join(": ")));
     }

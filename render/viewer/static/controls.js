@@ -30,10 +30,10 @@ function settingField(name, build, key = name) {
 }
 
 function buildSettingFields({ families, topologies, sizes }, source) {
-  const titles = Object.entries(families).map(([name, { title }]) => option(name, title));
+  const titles = Object.entries(families).map(([name, title]) => option(name, title));
   return {
     scenario: settingField("scenario", scenarioMenu(source), "opening"),
-    family: settingField("family", menu(titles)),
+    family: settingField("family", familyMenu(titles)),
     opening: settingField("opening", openingMenu),
     size: settingField("size", sizeBox(sizes)),
     topology: settingField("topology", menu(named(topologies))),
@@ -44,13 +44,24 @@ function buildSettingFields({ families, topologies, sizes }, source) {
 
 function scenarioMenu(source) {
   const { families, scenarios } = model.catalog;
-  const groups = Object.entries(families).map(([name, { title }]) => {
+  const groups = Object.entries(families).map(([name, title]) => {
     const own = scenarios.filter((scenario) => scenario.family === name);
     return group(title, own.map((s) => option(`scenario:${s.name}`, s.name, s.description)));
   });
   const prompt = element("option", { value: "", hidden: true }, "Load a scenario…");
   return menu([prompt, option("source", `Start again from ${source}`), ...groups]);
 }
+
+/** A family that is not on the menu, such as a user's own, is shown as the current choice. */
+const familyMenu = (titles) => (submit) => {
+  const other = element("option", { value: "", hidden: true });
+  const { node } = menu([other, ...titles])(submit);
+  const show = (name) => {
+    other.textContent = family().title;
+    node.value = Object.hasOwn(model.catalog.families, name) ? name : "";
+  };
+  return { node, show };
+};
 
 /** An opening that is not on the menu, such as a file, is shown by name as the current choice. */
 function openingMenu(submit) {
@@ -104,8 +115,8 @@ function mount(id, fields) {
   return fields;
 }
 
-const showRulesOf = whenChanged(() => {
-  const fields = Object.entries(family().rules).map(([key, rule]) => [key, ruleField(key, rule)]);
+const showRules = whenChanged((rules) => {
+  const fields = Object.entries(rules).map(([key, rule]) => [key, ruleField(key, rule)]);
   ruleFields = mount("rule-fields", Object.fromEntries(fields));
 });
 
@@ -114,7 +125,7 @@ for (const type of ["pointerdown", "keydown", "drop"]) addEventListener(type, fo
 onChange((state) => {
   if (!offered("settings")) return;
   settingFields ??= mount("world-fields", buildSettingFields(model.catalog, state.source));
-  showRulesOf(state.settings.family);
+  showRules(family().rules);
   for (const [key, field] of Object.entries(settingFields)) field.show(state.settings[key] ?? "");
   for (const [key, field] of Object.entries(ruleFields)) field.show(state.rules[key]);
   byId("awaits-reset").classList.toggle("due", state.awaitsReset);

@@ -30,7 +30,7 @@ export function update(changes = {}) {
   if (model.state) listeners.forEach((listener) => listener(model.state));
 }
 
-export const family = () => model.catalog.families[model.state.panes[0].family];
+export const family = () => model.state.panes[0].family;
 export const comparing = () => Boolean(model.state.comparison);
 export const offered = (control) => model.state.offers.includes(control);
 

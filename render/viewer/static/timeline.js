@@ -18,7 +18,7 @@ let wanted = null;
 let turns = 0;
 
 const seek = () => ({ type: "seek", position: wanted });
-const eventColors = () => Object.assign({}, ...model.state.panes.map((pane) => model.catalog.families[pane.family]?.events));
+const eventColors = () => Object.assign({}, ...model.state.panes.map((pane) => pane.family?.events));
 const share = (position) => position / Math.max(model.state.end, 1);
 const draw = () => model.state && drawChart(byId("chart"), chart, model.state.panes, eventColors());
 const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

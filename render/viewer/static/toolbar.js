@@ -30,7 +30,7 @@ onChange(({ panes }) => {
   Object.assign(byId("boards").dataset, { tool: model.tool, zoomed: camera.zoom > 1 });
   for (const button of tools) button.ariaPressed = button.dataset.tool === model.tool;
   for (const option of ["color", "deaths"]) byId(option).checked = model[option];
-  const hasOptional = (pane) => model.catalog.families[pane.family]?.optional.length;
+  const hasOptional = (pane) => pane.family?.optional.length;
   byId("deaths-option").hidden = !panes.some(hasOptional);
   byId("deaths").disabled = !model.color;
   showLegend([...new Map(panes.flatMap((pane) => pane.legend))]);
