@@ -2,44 +2,60 @@
 
 from typing import Any
 
-from ...kernels import Cell, Cells, Grid, Outline, World
+from ...kernels import Cell, Cells, Grid, World
 from ...kernels.explanation import StepAccount
+from ..drawing.palette import ALIVE, Palette
 from .events import event_rank
 
 _CLOSEUP_RADIUS = 3
 
 
-def inspection(
-    world: World, cell: Cell | None, codes: Cells, last_first: bool
-) -> dict[str, Any] | None:
+def inspection(world: World, cell: Cell, palette: Palette, last_first: bool) -> dict[str, Any]:
     """The cell's explanation, with the Step that the visitor came for first."""
-    # The page may still hold a cell of the larger board that it showed before this action.
-    if cell is None or not (0 <= cell[0] < world.grid.width and 0 <= cell[1] < world.grid.height):
-        return None
-    explanation = world.explain(cell)
-    accounts = {"Next Step": explanation.next, "Last Step": explanation.last}
+    explanation, now = world.explain(cell), (palette.codes(world), world.generation)
+    drawings = {
+        "Next Step": _drawing(explanation.next, cell, world.grid, *now),
+        "Last Step": _drawing(
+            explanation.last, cell, world.grid, *(_before(world, palette) or now)
+        ),
+    }
     steps = [
-        {"name": name, "heading": heading, "lines": lines, "outlines": _outlines(account, cell)}
-        for (name, account), (heading, lines) in zip(accounts.items(), explanation.sections(), strict=True)
+        {"name": name, "heading": heading, "lines": lines, **drawings[name]}
+        for name, (heading, lines) in zip(drawings, explanation.sections(), strict=True)
     ]
     about_last = explanation.about == "last"
-    linked = [other for each in explanation.outlines if each.linked for other in each.cells]
     return {
         "cell": cell,
         "title": explanation.title,
         "headline": explanation.headline if about_last or not last_first else "",
         "event": event_rank(world, cell),
         "steps": steps[::-1] if about_last or last_first else steps,
-        "closeups": [_closeup(codes, world.grid, center) for center in (cell, *linked[:1])],
     }
 
 
-def _outlines(account: StepAccount | None, cell: Cell) -> tuple[Outline, ...]:
-    return account.outlines_on_one_board(cell) if account else ()
+def _before(world: World, palette: Palette) -> tuple[Cells, int] | None:
+    """The codes and generation of the board that the last Step read, if its evidence has it."""
+    if not (world.evidence and world.family.stages):
+        return None
+    _, array = world.family.stages[0]
+    return world.evidence[array] * palette.swatches.index(ALIVE), world.generation - 1
 
 
-def _closeup(codes: Cells, grid: Grid, cell: Cell) -> dict[str, Any]:
-    """Rows of `(x, y, code)` around `cell`, with None beyond a bounded edge."""
+def _drawing(
+    step: StepAccount | None, cell: Cell, grid: Grid, codes: Cells, generation: int
+) -> dict[str, Any]:
+    """A Step's outlines, with close-ups of the cell and of one that a line joins to it."""
+    outlines = step.outlines_on_one_board(cell) if step else ()
+    linked = [other for each in outlines if each.linked for other in each.cells]
+    closeups = [
+        {"cell": center, "generation": generation, "rows": _rows_around(center, codes, grid)}
+        for center in (cell, *linked[:1])
+    ]
+    return {"outlines": outlines, "closeups": closeups}
+
+
+def _rows_around(cell: Cell, codes: Cells, grid: Grid) -> list[list[tuple[int, int, int] | None]]:
+    """Rows of `(x, y, code)`, with None beyond a bounded edge."""
 
     def entry(x: int, y: int) -> tuple[int, int, int] | None:
         wrapped = x % grid.width, y % grid.height
@@ -48,5 +64,4 @@ def _closeup(codes: Cells, grid: Grid, cell: Cell) -> dict[str, Any]:
         return *wrapped, int(codes[wrapped[1], wrapped[0]])
 
     offsets = range(-_CLOSEUP_RADIUS, _CLOSEUP_RADIUS + 1)
-    rows = [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]
-    return {"cell": cell, "rows": rows}
+    return [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]

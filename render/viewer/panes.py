@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...kernels import Cells, Grid, Outcome, World
+from ...kernels import Cell, Cells, Grid, Outcome, World
 from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
 from ..drawing.pooling import pooled
 from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
@@ -37,18 +37,24 @@ def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pan
     """A world's board, with the words that go beside it."""
     palette = Palette(world.family, sight.color, sight.deaths)
     key, codes = _Key(palette.colors, palette.precedence, _legend(palette)), palette.codes(world)
+    # The page may still hold a cell of the larger board that it showed before this action.
+    cell = sight.inspect if sight.inspect and _holds(world.grid, sight.inspect) else None
     return _pane(codes, key, world.grid, sight).described(
         family=declaration(world.family),
         generation=world.generation,
         population=world.population,
         counts=_counts(world),
-        inspection=inspection(world, sight.inspect, codes, last_step_first),
+        inspection=cell and inspection(world, cell, palette, last_step_first),
     )
 
 
 def difference_pane(codes: Cells, world: World, sight: Sight) -> Pane:
     key = _Key(difference_colors(world.family), PRECEDENCE, list(KINDS.values()))
     return _pane(codes, key, world.grid, sight)
+
+
+def _holds(grid: Grid, cell: Cell) -> bool:
+    return 0 <= cell[0] < grid.width and 0 <= cell[1] < grid.height
 
 
 def _counts(world: World) -> list[tuple[str, int]]:

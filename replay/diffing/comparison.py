@@ -42,7 +42,9 @@ def diff(
     """Compare two replays on all that they share. `cells` names a CSV of every differing cell."""
     with ExitStack() as stack:
         runs = [
-            run.checking("order") if isinstance(run, Replay) else Replay(stack.enter_context(Store(run)), "order")
+            run.checking("order")
+            if isinstance(run, Replay)
+            else Replay(stack.enter_context(Store(run)), "order")
             for run in (a, b)
         ]
         comparison = _Comparison(*runs)

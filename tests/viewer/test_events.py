@@ -92,8 +92,12 @@ def test_the_panel_leads_with_the_event_and_draws_and_names_its_step(visit, worl
     expect(article.locator("h4").first).to_have_text(explanation.heading(explanation.last))
     for name, step in [("Last Step", explanation.last), ("Next Step", explanation.next)]:
         expect(visitor.field("Outlines").get_by_role("button", pressed=True)).to_have_text(name)
+        read = f"at generation {step.generation - 1}"
+        expect(article.locator("figcaption").first).to_contain_text(read)
         outlines = step.outlines_on_one_board(explanation.cell)
-        colors = {cell: rgb(each.color) for each in outlines if not each.dashed for cell in each.cells}
+        colors = {
+            cell: rgb(each.color) for each in outlines if not each.dashed for cell in each.cells
+        }
         assert all(color in visitor.colors_across(cell) for cell, color in colors.items())
         visitor.click("Next Step")
 

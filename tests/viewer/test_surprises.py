@@ -158,7 +158,10 @@ def test_pan_keeps_the_pair_and_a_close_up_shows_each_end(slow):
     visitor.poke(cell)
     visitor.click("Pan")
     assert visitor.inspection() == words_of(SWITCHBOARD.explain(cell))
-    ends = ["around {},{}".format(*end) for end in (cell, SWITCHBOARD.matching.counterpart(cell))]
+    ends = [
+        "{},{} at generation 0".format(*end)
+        for end in (cell, SWITCHBOARD.matching.counterpart(cell))
+    ]
     assert visitor.page.locator("#inspection figcaption").all_text_contents() == ends
 
 

@@ -31,7 +31,7 @@ function select(cell, tool) {
 function rewrite() {
   const hash = `#at=${model.state.generation}${model.selected ? `&cell=${model.selected}` : ""}`;
   if (!following || resting || hash === location.hash) return;
-  history.replaceState({ followed: true }, "", hash);
+  history.replaceState(null, "", hash);
   resting = true;
   setTimeout(() => {
     resting = false;
@@ -42,7 +42,8 @@ function rewrite() {
 export function followAddress() {
   addEventListener("hashchange", () => goToAddress());
   // After a reload, a back end that remembers where it stood knows better than the address.
-  return goToAddress(Boolean(history.state?.followed && model.state.revision));
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  return goToAddress(reloaded && model.state.revision > 0);
 }
 
 onChange(rewrite);

@@ -1,12 +1,12 @@
 // A magnified view of the cells around one, with a Step's outlines.
 
-import { element } from "./dom.js";
+import { element, number } from "./dom.js";
 import { outlineCell } from "./drawing.js";
 
 const CELL_PIXELS = 40;
 
 /** `rows` hold `[x, y, code]`, or null beyond a bounded edge. */
-export function closeup({ cell: center, rows }, colors, outlines) {
+export function closeup({ cell: center, generation, rows }, colors, outlines) {
   const [side, length] = [CELL_PIXELS, rows.length * CELL_PIXELS];
   const canvas = element("canvas", { width: length, height: length, ariaHidden: true });
   const context = canvas.getContext("2d");
@@ -19,5 +19,5 @@ export function closeup({ cell: center, rows }, colors, outlines) {
     }
   };
   rows.forEach((row, y) => row.forEach((cell, x) => cell && draw(cell, [x * side, y * side])));
-  return element("figure", {}, canvas, element("figcaption", {}, `around ${center}`));
+  return element("figure", {}, canvas, element("figcaption", {}, `${center} at generation ${number(generation)}`));
 }

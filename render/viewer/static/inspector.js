@@ -8,9 +8,9 @@ const EDIT_NEXT = "An edit comes next. Step applies that edit, and not this fore
 
 /** `rival` is the other run's inspection in a comparison. */
 function explanation({ letter, colors, inspection, editNext }, rival) {
-  const { title, headline, event, steps, closeups } = inspection;
+  const { title, headline, event, steps } = inspection;
   const drawn = outlinedStep(inspection);
-  const views = closeups.map((view) => closeup(view, colors, drawn.outlines));
+  const views = drawn.closeups.map((view) => closeup(view, colors, drawn.outlines));
   const rank = event && `${capitalized(event.kind)} ${number(event.number)} of ${number(event.of)}`;
   const picture = [element("div", { className: "closeup" }, ...views, outlineKey(drawn)), outlineChoice(steps, drawn)];
   const [first, ...later] = steps.map((step) => account(step, rival?.steps.find(({ name }) => name === step.name)));
