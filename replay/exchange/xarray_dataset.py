@@ -1,7 +1,6 @@
 """A replay as an xarray dataset whose values are read, and checked, when they are used."""
 
-from collections.abc import Callable, Collection, Iterator
-from functools import partial
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,8 +18,6 @@ from ..format.schema import ENTRY, EVENTS, frames_per_chunk
 from ..runs.reader import Replay, open_replay
 
 _Indices: TypeAlias = NDArray[np.intp]
-_Take: TypeAlias = Callable[[Block, _Indices], NDArray[Any]]
-"""Gives one variable's values for some of a block's frames."""
 
 _AXES = "frame", "y", "x"
 
@@ -50,31 +47,30 @@ def _reopened(path: Path, digest: str, mode: str) -> Replay:
 
 
 def _variables(run: Replay, files: Any) -> Iterator[tuple[str, xarray.Variable]]:
-    def variable(take: _Take, dtype: DTypeLike, board: tuple[int, ...] = ()) -> xarray.Variable:
+    def variable(name: str, dtype: DTypeLike, board: tuple[int, ...] = ()) -> xarray.Variable:
         shape = len(run), *board
-        data = indexing.LazilyIndexedArray(_LazyFrames(files, take, shape, dtype))
+        data = indexing.LazilyIndexedArray(_LazyFrames(files, name, shape, dtype))
         chunks = dict(zip(_AXES, (frames_per_chunk(run.grid) * 16, *board), strict=False))
         return xarray.Variable(_AXES[: len(shape)], data, encoding={"preferred_chunks": chunks})
 
     for name in run.arrays:
-        array = variable(partial(_cells, name), np.uint8, run.grid.shape)
+        array = variable(name, np.uint8, run.grid.shape)
         if name == "outcome":
             array.attrs = _flags([outcome.label for outcome in run.family.outcomes])
         yield name, array
     for name in ENTRY.names or ():
-        column = variable(partial(_column, name), bool if name == "evidence_valid" else ENTRY[name])
+        column = variable(name, bool if name == "evidence_valid" else ENTRY[name])
         column.attrs = _flags(EVENTS) if name == "event" else {}
         yield name, column
     if matching := run[0].world.matching:
         yield "matching", xarray.Variable(_AXES[1:], matching.partners.reshape(run.grid.shape))
 
 
-def _cells(name: str, block: Block, offsets: _Indices) -> NDArray[Any]:
+def _values(name: str, block: Block, offsets: _Indices) -> NDArray[Any]:
+    """An array's cells, or a column's entries, for some of a block's frames."""
+    if name not in block.arrays:
+        return np.asarray(block.entries[name][offsets])
     return unpack(block.arrays[name][offsets], block.family.arrays[name], block.grid.shape)
-
-
-def _column(name: str, block: Block, offsets: _Indices) -> NDArray[Any]:
-    return np.asarray(block.entries[name][offsets])
 
 
 def _flags(labels: Collection[str]) -> dict[str, Any]:
@@ -95,8 +91,8 @@ def _attributes(run: Replay) -> dict[str, Any]:
 
 
 class _LazyFrames(BackendArray):
-    def __init__(self, files: Any, take: _Take, shape: tuple[int, ...], dtype: DTypeLike) -> None:
-        self._files, self._take, self.shape, self.dtype = files, take, shape, np.dtype(dtype)
+    def __init__(self, files: Any, name: str, shape: tuple[int, ...], dtype: DTypeLike) -> None:
+        self._files, self._name, self.shape, self.dtype = files, name, shape, np.dtype(dtype)
 
     def __getitem__(self, key: Any) -> Any:
         support = indexing.IndexingSupport.OUTER_1VECTOR
@@ -110,11 +106,12 @@ class _LazyFrames(BackendArray):
         shape = _cropped(np.empty((0, *self.shape[1:])), window).shape[1:]
         values = np.empty((len(frames), *shape), self.dtype)
         with self._files.acquire_context() as run:
-            for block in _blocks_holding(run, frames):
+            for block in _blocks_holding(run, self._name, frames):
                 start = block.start or 0
                 low, high = np.searchsorted(frames, [start, start + len(block)])
                 if low < high:
-                    values[low:high] = _cropped(self._take(block, frames[low:high] - start), window)
+                    whole = _values(self._name, block, frames[low:high] - start)
+                    values[low:high] = _cropped(whole, window)
         return values if np.array_equal(frames, wanted) else np.asarray(values[order])
 
 
@@ -125,8 +122,8 @@ def _cropped(values: NDArray[Any], window: list[Any]) -> NDArray[Any]:
     return values
 
 
-def _blocks_holding(run: Replay, frames: _Indices) -> Iterator[Block]:
+def _blocks_holding(run: Replay, name: str, frames: _Indices) -> Iterator[Block]:
     """Checked blocks, leaving out the chunks between frames that are far apart."""
     for near in np.split(frames, np.flatnonzero(np.diff(frames) > frames_per_chunk(run.grid)) + 1):
         if len(near):
-            yield from run.stored_blocks(int(near[0]), int(near[-1]) + 1)
+            yield from run.blocks_for(name, int(near[0]), int(near[-1]) + 1)

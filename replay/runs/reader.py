@@ -15,7 +15,7 @@ from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.grid import read_only
 from ...kernels.opening import Opening
-from ...kernels.packing import OCCUPANCY, unpack
+from ...kernels.packing import OCCUPANCY
 from ...kernels.world import EDITED, NO_STEP_YET, Start
 from ..errors import Problem
 from ..files.threads import ordered_map
@@ -32,6 +32,7 @@ from ..format.schema import EVENTS, Entries
 from ..format.store import Store
 from .frame import Frame, notebook_picture
 from .gaps import Gap
+from .stacking import blocks_with_checked_boards, is_worth_simulating, stacked
 
 Checking: TypeAlias = Literal["all", "used", "order"]
 """What a frame must pass before it is handed out.
@@ -116,12 +117,18 @@ class Replay:
         if name not in self.arrays:
             raise unknown("array", name, self.arrays)
         first, last = self.span(first, last)
-        values = np.empty((last - first + 1, *self.grid.shape), np.uint8)
-        for block in (self.checking("used") if self.check == "all" else self).blocks(first, last):
-            cells = unpack(block.arrays[name], self.family.arrays[name], self.grid.shape)
-            is_last = np.append(np.diff(block.generations) > 0, True)
-            values[block.generations[is_last] - first] = cells if is_last.all() else cells[is_last]
-        return values
+        stored = self.blocks_for(name, *self.store.frames_covering(first, last))
+        shape = last - first + 1, *self.grid.shape
+        return stacked(self.with_gaps(stored, first, last), name, first, shape)
+
+    def blocks_for(self, name: str, start: int, stop: int) -> Iterator[Block]:
+        """Frames `start` to `stop`, checked in the quickest way that vouches for `name`."""
+        if self.check == "order":
+            return self.stored_blocks(start, stop)
+        is_simulated = name == OCCUPANCY and self.origin == "recorded"
+        if is_simulated and is_worth_simulating(self.store, stop - start):
+            return blocks_with_checked_boards(self.store, start, stop)
+        return self.checking("used").stored_blocks(start, stop)
 
     def select(self, at: int | None = None, frame: int | None = None) -> Frame:
         """The frame that `--at` or `--frame` names; with neither, the last."""

@@ -7,11 +7,9 @@ import numpy as np
 
 from ...kernels.measure.counts import tally
 from ..format.integrity import checked, digest_problems, earliest, order_problems
-from ..format.schema import STEP, Entries, has_array_digests
+from ..format.schema import STEP, Entries
 from .reader import Replay
-
-# From here on, simulating frames and compiling for it is quicker than hashing them.
-_CELLS_WORTH_SIMULATING = 1 << 25
+from .stacking import is_worth_simulating
 
 
 def fresh_frames(run: Replay) -> Iterator[tuple[int, int]]:
@@ -40,8 +38,7 @@ def _ordered_entries(run: Replay) -> Iterator[tuple[int, Entries]]:
 
 
 def _follows_from_first(run: Replay, start: int, entries: Entries) -> bool:
-    is_slow_to_hash = len(entries) * run.grid.cells > _CELLS_WORTH_SIMULATING
-    if run.stride > 1 or has_array_digests(run.grid) or not is_slow_to_hash:
+    if not is_worth_simulating(run.store, len(entries)):
         return False
     populations = tally(run[start].world, len(entries) - 1).populations(np.arange(len(entries)))
     return np.array_equal(populations, entries["population"])
