@@ -5,10 +5,10 @@ import time
 from .engine.stepper import Stepper
 from .errors import InputError, LifeReplayError
 from .explanation import Explanation, Fact, Outline
-from .families import FAMILIES, family_named, register
-from .family import AnyFamily, Counter, Family, Outcome, Reach, StepView, Transition
+from .family import AnyFamily, Counter, Family, Outcome, StepView, Transition
 from .grid import Cell, Cells, Grid
 from .matching import Matching
+from .registry import FAMILIES, family_named, register
 from .rules import Rules
 from .settings import Settings
 from .world import World
@@ -31,7 +31,6 @@ __all__ = [
     "Matching",
     "Outcome",
     "Outline",
-    "Reach",
     "Rules",
     "Settings",
     "StepView",

@@ -36,10 +36,12 @@ def explanation_of(
     )
 
 
-def event_namers(family: AnyFamily) -> Iterator[Callable[[StepView[Any], Cell], list[str]]]:
+def event_namers(
+    family: AnyFamily, declared: bool = True
+) -> Iterator[Callable[[StepView[Any], Cell], list[str]]]:
     """Functions that each give a cell's event in words, or nothing. The first to speak counts."""
 
-    def declared(step: StepView[Any], cell: Cell) -> list[str]:
+    def own(step: StepView[Any], cell: Cell) -> list[str]:
         return [words] if family.event and (words := family.event(step, cell)) else []
 
     def counted(kind: str) -> Callable[[StepView[Any], Cell], list[str]]:
@@ -50,7 +52,7 @@ def event_namers(family: AnyFamily) -> Iterator[Callable[[StepView[Any], Cell], 
             else []
         )
 
-    yield from [declared] if family.event else map(counted, family.events)
+    yield from [own] if family.event and declared else map(counted, family.events)
 
 
 def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:

@@ -97,19 +97,8 @@ class StepView(Generic[R]):
 Facts: TypeAlias = Callable[[StepView[R], Cell], Iterable[Fact]]
 
 
-class Reach(NamedTuple):
-    deciding: Mask
-    """The cells whose events in this Step bear on the result."""
-    inputs: Mask
-    """The cells of the previous board that the result depends on."""
-
-
 def moore_outline(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
     return [Outline("neighbors", "neighbors", "#00ffff", step.ring(cell))]
-
-
-def moore_reach(step: StepView[Any], cells: Mask) -> Reach:
-    return Reach(cells, step.grid.widen(cells))
 
 
 def any_size(grid: Grid) -> str | None:
@@ -129,7 +118,6 @@ class Family(Generic[R]):
     facts: Facts[R] | Sequence[Facts[R]]
     """One function, or several that each read a few values."""
     outlines: Callable[[StepView[R], Cell], Iterable[Outline]] = moore_outline
-    reach: Callable[[StepView[R], Mask], Reach] = moore_reach
     counters: tuple[Counter, ...] = ()
     stages: tuple[tuple[str, str], ...] = ()
     """The label and evidence array of each board that a Step passes through, if several."""
@@ -190,6 +178,8 @@ class Family(Generic[R]):
     def require_size(self, grid: Grid) -> None:
         if flaw := self.size_flaw(grid):
             raise InputError(f"{self.title} cannot use size {grid}", flaw)
+        if self.matched and grid.cells % 2:
+            raise InputError(f"{self.title} cannot use size {grid}", "pairs need an even side")
 
     def outcome_label(self, value: int) -> str:
         """The name of an outcome, even of one that only an imported replay can hold."""

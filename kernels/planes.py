@@ -4,6 +4,7 @@ A `Plane` stands for one bit in every cell. Operators on planes compute nothing:
 what was asked, and the engine compiles that into a kernel.
 """
 
+import operator
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -11,12 +12,19 @@ from functools import cache
 from .arrangements import COMPASS, arrangement_of
 from .life_rule import LIFE, LifeRule, parse_rule
 
+MAX_INTERVAL = 10**15
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Plane:
     op: str
     args: tuple["Plane", ...] = ()
     value: int = 0
+
+    def __post_init__(self) -> None:
+        for arg in self.args:
+            if not isinstance(arg, Plane):
+                raise TypeError(f"a plane is needed here, not a {type(arg).__name__}")
 
     def __and__(self, other: "Plane") -> "Plane":
         return Plane("and", (self, other))
@@ -76,7 +84,9 @@ class Count(Number):
 
 def every(interval: int) -> Plane:
     """Every cell on Steps `interval`, 2 * `interval` and so on; none on the others."""
-    return Plane("clock", value=interval)
+    if not 1 <= interval <= MAX_INTERVAL:  # A kernel divides by it.
+        raise ValueError(f"an interval is 1 to {MAX_INTERVAL:,}, not {interval}")
+    return Plane("clock", value=operator.index(interval))
 
 
 def choose(condition: Plane, then: Plane, otherwise: Plane) -> Plane:

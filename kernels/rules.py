@@ -1,14 +1,14 @@
 """A family's rule settings, from typed values or from text as people type it."""
 
 import re
-from collections.abc import Mapping
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any, Self, TypeVar
 
 import msgspec
 import numpy as np
 
-from .errors import InputError, unknown
+from .errors import InputError, blaming_author, unknown
 
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -27,6 +27,17 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         defaults = type(self)().as_dict()
         return {key: value for key, value in self.as_dict().items() if value != defaults[key]}
 
+    def with_changes(self, changes: Mapping[str, object]) -> Self:
+        """Each is a typed value, or text as `--set` takes it."""
+        values = self.as_dict()
+        for typed_key, value in changes.items():
+            key = typed_key.strip().lower().replace("-", "_")
+            if key not in values:
+                raise unknown("rule", typed_key, values)
+            values[key] = _converted(type(self), key, value, values[key])
+        with blaming_author():
+            return type(self)(**values)
+
 
 R = TypeVar("R", bound=Rules)
 
@@ -43,13 +54,7 @@ def setting_key(typed: str) -> str:
 
 
 def changed_rules(rules: R, changes: Mapping[str, object]) -> R:
-    values = rules.as_dict()
-    for typed_key, value in changes.items():
-        key = setting_key(typed_key)
-        if key not in values:
-            raise unknown("rule", typed_key, values)
-        values[key] = _converted(type(rules), key, value, values[key])
-    return type(rules)(**values)
+    return rules.with_changes(changes)
 
 
 @cache
@@ -61,7 +66,7 @@ def _converted(rules: type[Rules], key: str, value: object, current: object) -> 
     field_type = _field_types(rules)[key]
     value = _plain(value)
     try:
-        return msgspec.convert(_normalized(value, current), field_type, strict=False)
+        return msgspec.convert(_normalized(value, current, field_type), field_type, strict=False)
     except msgspec.ValidationError:
         raise InputError(
             f"{key} cannot be {setting_text(value)[:60]!r}", f"use {_expected(field_type)}"
@@ -74,29 +79,48 @@ def _plain(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
-def _normalized(value: object, current: object) -> object:
+def _normalized(value: object, current: object, field_type: Any) -> object:
     if isinstance(current, tuple) and isinstance(value, int):
         return [value]
     if not isinstance(value, str):
         return value
-    text = value.strip().lower()
     if isinstance(current, tuple):
-        return re.findall(r"[^\s,]+", text.removeprefix("[").removesuffix("]"))
+        entries = re.findall(r"[^\s,]+", value.strip().removeprefix("[").removesuffix("]"))
+        return [_chosen(entry, field_type) for entry in entries]
     if isinstance(current, bool):
-        return _TRUTH.get(text, text)
-    return text.replace("neighbour", "neighbor")
+        return _TRUTH.get(value.strip().lower(), value.strip())
+    return _chosen(value if isinstance(current, str) else value.strip(), field_type)
+
+
+@lru_cache(maxsize=256)
+def _chosen(text: str, field_type: Any) -> str:
+    """The choice that `text` means, in whatever case or spelling. Free text stays as it is."""
+    choices = list(_choices(msgspec.inspect.type_info(field_type)))
+    meant = (choice for choice in choices if _spelling(choice) == _spelling(text))
+    return text if text in choices else next(meant, text)
+
+
+def _choices(kind: Any) -> Iterator[str]:
+    values = [each.value for each in kind.cls] if isinstance(kind, msgspec.inspect.EnumType) else []
+    yield from (each for each in getattr(kind, "values", values) if isinstance(each, str))
+    inner = [getattr(kind, name) for name in ("type", "item_type") if hasattr(kind, name)]
+    for each in (*inner, *getattr(kind, "types", ())):
+        yield from _choices(each)
+
+
+def _spelling(text: str) -> str:
+    return text.strip().lower().replace("neighbour", "neighbor")
 
 
 def _expected(field_type: Any) -> str:
     def describe(schema: dict[str, Any]) -> str:
         if "enum" in schema:
-            return " or ".join(schema["enum"])
+            return " or ".join(map(str, schema["enum"]))
         if "items" in schema:
             return f"a list with commas, each entry {describe(schema['items'])}"
         if "minimum" in schema and "maximum" in schema:
             return f"a whole number from {schema['minimum']} to {schema['maximum']}"
-        return (
-            "true or false" if schema["type"] == "boolean" else f"a value of type {schema['type']}"
-        )
+        kind = schema.get("type")
+        return "true or false" if kind == "boolean" else f"a value of type {kind or field_type}"
 
     return describe(msgspec.json.schema(field_type))

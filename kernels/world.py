@@ -16,12 +16,12 @@ from .engine.tracing import circuit_of
 from .errors import InputError
 from .evidence import LazyArrays
 from .explanation import Explanation
-from .families import family_named
 from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
 from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
 from .packing import Packed, pack, populations, unpack
+from .registry import family_named
 from .rules import Rules, changed_rules
 from .settings import Settings
 

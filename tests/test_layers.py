@@ -9,6 +9,8 @@ LAYERS = [
     "kernels",
     "kernels.families",
     "kernels.engine",
+    "kernels.portable",
+    "kernels.registry",
     "kernels.opening",
     "kernels.world",
     "kernels.measure",

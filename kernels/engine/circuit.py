@@ -1,8 +1,8 @@
 """Turns the planes that a rule asked for into a short list of gates."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from ..planes import Plane
@@ -60,17 +60,29 @@ class Circuit:
 
 def build_circuit(outputs: Sequence[Plane], fold_switches: bool = True) -> Circuit:
     """With `fold_switches` the circuit is shorter; without, its wiring fits any setting."""
-    builder = _Builder(fold_switches, clocks_run=True)
+    builder = _Builder(fold_switches)
     wiring = _wired(outputs, builder)
     if any(gate.op == "clock" for gate in wiring.gates):
-        wiring = wiring._replace(idle=_wired(outputs, _Builder(fold_switches, clocks_run=False)))
+        wiring = wiring._replace(idle=_wired(outputs, _Builder(fold_switches, due=())))
     return Circuit(wiring, tuple(builder.parameters))
 
 
+def wiring_when(outputs: Sequence[Plane], due: Container[int]) -> Wiring:
+    """For any setting of the switches, in a Step when the clocks of these intervals are due."""
+    return _wired(outputs, _Builder(fold_switches=False, due=due))
+
+
 def _wired(outputs: Sequence[Plane], builder: "_Builder") -> Wiring:
-    lower = cache(lambda plane: builder.lower(plane, [lower(arg) for arg in plane.args]))
-    roots = [lower(plane & _INSIDE) for plane in outputs]
-    return _pruned(list(builder.gates), roots)
+    roots = [plane & _INSIDE for plane in outputs]
+    lowered: dict[Plane, int] = {}
+    waiting = roots[::-1]
+    while waiting:
+        plane = waiting[-1]
+        if missing := [arg for arg in plane.args if arg not in lowered]:
+            waiting += reversed(missing)
+        elif waiting.pop() not in lowered:
+            lowered[plane] = builder.lower(plane, [lowered[arg] for arg in plane.args])
+    return _pruned(list(builder.gates), [lowered[root] for root in roots])
 
 
 _ZEROS, _ONES = 0, 1
@@ -79,8 +91,8 @@ _ZEROS, _ONES = 0, 1
 class _Builder:
     """Numbers the gates, leaving out those whose result is a constant or is there already."""
 
-    def __init__(self, fold_switches: bool, clocks_run: bool) -> None:
-        self.fold_switches, self.clocks_run = fold_switches, clocks_run
+    def __init__(self, fold_switches: bool, due: Container[int] | None = None) -> None:
+        self.fold_switches, self.due = fold_switches, due
         self.gates = {Gate("constant", value=0): _ZEROS, Gate("constant", value=1): _ONES}
         self.bordered: set[int] = set()
         self.parameters: list[int] = []
@@ -91,8 +103,8 @@ class _Builder:
                 return _ONES if plane.value else _ZEROS
             case "switch" | "clock":
                 self.parameters.append(plane.value)
-                if plane.op == "clock" and not self.clocks_run:
-                    return _ZEROS
+                if plane.op == "clock" and self.due is not None:
+                    return _ONES if plane.value in self.due else _ZEROS
                 return self.add(Gate(plane.op, value=len(self.parameters) - 1))
             case "and" | "or" | "xor":
                 return self.binary(plane.op, *args)

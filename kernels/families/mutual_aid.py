@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from ..errors import InputError
 from ..explanation import AFTER, Fact, Outline, count_fact, life_fact, state, state_fact
-from ..family import Counter, Family, Outcome, Reach, StepView, Transition
-from ..grid import Cell, Mask
+from ..family import Counter, Family, Outcome, StepView, Transition
+from ..grid import Cell
 from ..life_rule import LIFE
 from ..planes import Plane, apply_life, choose, neighbor_count, numbered, switch
 from ..rules import Rules
@@ -118,10 +118,6 @@ def outlines(step: StepView[MutualAidRules], cell: Cell) -> Iterator[Outline]:
     yield Outline("forecast_alive", "proposed alive", SUPPORT.color, alive, stage="proposal")
 
 
-def reach(step: StepView[MutualAidRules], cells: Mask) -> Reach:
-    return Reach(cells, step.grid.widen(step.grid.widen(cells)))
-
-
 FAMILY = Family(
     name="mutual-aid",
     title="Mutual Aid",
@@ -132,7 +128,6 @@ FAMILY = Family(
     outcomes=(EMPTY, SURVIVED, BORN, DIED, SUPPORT, DRAIN),
     facts=facts,
     outlines=outlines,
-    reach=reach,
     counters=(Counter("overrides", "override", "outcome", (4, 5), departure=True),),
     stages=(("before", "previous"), ("proposal", "proposal")),
     stage_counts={"before": "count", "proposal": "forecast"},

@@ -8,8 +8,8 @@ from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
 from ..explanation import Fact, Outline, cell_text, count_fact, live_neighbors, state, state_fact
-from ..family import Counter, Family, Outcome, Reach, StepView, Transition
-from ..grid import Cell, Grid, Mask
+from ..family import Counter, Family, Outcome, StepView, Transition
+from ..grid import Cell, Grid
 from ..planes import Plane, apply_life, counterpart, every, neighbor_count, numbered
 from .life import BORN, DIED, EMPTY, SURVIVED, LifeRules, ordinary_outcomes, result_facts
 
@@ -145,14 +145,6 @@ def outlines(step: StepView[SwitchboardRules], cell: Cell) -> Iterator[Outline]:
     yield replace(pair, stage="exchanged", arrow=arrow)
 
 
-def reach(step: StepView[SwitchboardRules], cells: Mask) -> Reach:
-    read_by_life = step.grid.widen(cells)
-    partners = step.pairs.counterparts(read_by_life)
-    if step.rules.mode == "neighbor":
-        return Reach(read_by_life, step.grid.widen(read_by_life | partners))
-    return Reach(read_by_life, partners if step.evidence["trigger"].any() else read_by_life)
-
-
 def size_flaw(grid: Grid) -> str | None:
     if grid.width == grid.height and grid.width % 2 == 0:
         return None
@@ -178,7 +170,6 @@ FAMILY = Family(
     outcomes=(EMPTY, SURVIVED, BORN, DIED._replace(optional=True), RECEIVED),
     facts=(pair_facts, exchange_facts, count_facts, partial(result_facts, "exchanged")),
     outlines=outlines,
-    reach=reach,
     counters=(
         Counter("commanded_pairs", "commanded pair", "trigger", (1, 2, 3, 4), cells_each=2),
         Counter("swaps", "swap", "swapped", (1,), cells_each=2, departure=True),

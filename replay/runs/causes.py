@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from ...kernels import Cell, Explanation, World
+from ...kernels.engine.reach import reach
 from ...kernels.explanation import Ancestry, Cause, cell_text
 from ...kernels.grid import Mask
 from ...kernels.world import require_count
@@ -80,7 +81,7 @@ def _frames_before(run: Replay, frame: Frame, since: int) -> Iterator[Frame]:
 def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
     step = world.last_step()
     assert step
-    deciding, inputs = world.family.reach(step, cells)
+    deciding, inputs = reach(world.family, step, cells)
     for counter in world.family.departures:
         found = counter.cells(step.evidence) & deciding
         pairs = world.matching if counter.cells_each == 2 else None

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from worlds import worlds
 
 from lifereplay.kernels import World
+from lifereplay.kernels.engine.reach import reach
 
 
 def cells_of(world):
@@ -32,7 +33,7 @@ def test_no_cell_outside_the_reach_matters(world, data):
     x, y = data.draw(cells_of(world))
     stepped, cell = world.step(), np.zeros(world.grid.shape, bool)
     cell[y, x] = True
-    inputs = world.family.reach(stepped.last_step(), cell).inputs
+    inputs = reach(world.family, stepped.last_step(), cell).inputs
     flipped = {(x, y): 1 - world.board[y, x] for y, x in np.argwhere(~inputs)}
     assert world.paint(flipped).step().board[y, x] == stepped.board[y, x]
 

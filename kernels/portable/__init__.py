@@ -1,0 +1,1 @@
+"""A family as plain data, which a replay stores and a page interprets. See docs/format.md."""
