@@ -126,7 +126,8 @@ class Passes:
             op, args, _ = self._wiring.gates[index]
             if index in self._uniform:
                 return self._uniform[index]
-            if index in self._stored:
+            # A plane that was stored only to cross the matching has no border to read.
+            if index in self._stored and (not rows or op in ("board", "bordered")):
                 return self._stored[index].vector(tile.start + rows, TILE_ROWS)
             if op == "inside":
                 return tile.inside
