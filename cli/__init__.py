@@ -9,6 +9,7 @@ import typer
 
 from ..replay.files.pipes import keeping_pipes
 from .catalog import Version, catalog
+from .conform import conform
 from .demo import demo
 from .diff import diff
 from .explain import explain
@@ -39,6 +40,7 @@ app.command()(record)
 app.command()(step)
 app.command()(info)
 app.command()(verify)
+app.command()(conform)
 app.command()(diff)
 app.command()(explain)
 app.command()(render)

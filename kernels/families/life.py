@@ -19,8 +19,17 @@ SURVIVED = Outcome("survived", "#00ff00", alive=True)  # lime
 BORN = Outcome("born", "#fffdd0", alive=True)  # cream
 DIED = Outcome("died", "#ff7f50", alive=False)  # coral
 
+# Between them, each count is on and off for birth and for survival, and each list is once empty.
+_SAMPLE_RULES = ["B36/S23", "B2/S", "B/S012345678", "B1357/S02468", "B02468/S1357"]
+_SAMPLE_RULES += ["B3678/S34678", "B0123478/S01234678"]
+
 RuleText: TypeAlias = Annotated[
-    str, Meta(title="Life rule", description="Birth and survival, such as B3/S23 or B2-a/S12")
+    str,
+    Meta(
+        title="Life rule",
+        description="Birth and survival, such as B3/S23 or B2-a/S12",
+        examples=_SAMPLE_RULES,
+    ),
 ]
 
 

@@ -1,0 +1,1 @@
+"""Puts cases to another implementation of a family, and shrinks what it gets wrong."""

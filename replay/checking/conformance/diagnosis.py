@@ -1,0 +1,200 @@
+"""Finds what a mistake depends on, by asking again with one thing changed at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice, product
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ....kernels import Grid, Rules
+from ....kernels.rules import setting_text
+from ...diffing.traits import Sample, alternatives, shared_traits
+from .cases import LATE, CaseMaker
+from .protocol import Case, Mistake, Skip, mistake_in
+from .settings import valid_rules
+from .subject import Subject
+
+T = TypeVar("T")
+_SIZES = [(n, n) for n in (3, 4, 5, 6, 7, 8, 12, 16, 17, 32, 33, 64, 66)]
+_SIZES += [(16, 9), (9, 16), (12, 8), (8, 12), (16, 3), (3, 16), (70, 8), (8, 70)]
+_SAMPLED_CELLS = 40_000
+
+
+class Diagnosis:
+    def __init__(self, subject: Subject, make: CaseMaker, mistake: Mistake, first: Case) -> None:
+        self._subject, self._make, self._scope = subject, make, make.scope
+        self._array, self._case = mistake.array, mistake.case
+        self._first = self._like(first)
+
+    def shared(self) -> list[str]:
+        """Phrases that hold for every wrong cell that was met."""
+        if not self._fails([self._case]):
+            return ["not wrong when asked again, so the program keeps state or is random"]
+        sizes = self._size()
+        cells = self._cells(any_size=not sizes) if self._case.steps == 1 else []
+        topology = [] if any(self._topology_name in each for each in cells) else self._topology()
+        conditions = [*self._steps(), *self._settings(), *topology, *sizes, *self._generation()]
+        return [*cells, *conditions] or ["nothing: cells of every kind are wrong"]
+
+    @property
+    def _topology_name(self) -> str:
+        return "a bounded board" if self._case.grid.topology == "bounded" else "a torus"
+
+    def _like(self, case: Case) -> Case:
+        """Another board under the conditions of the mistake."""
+        grid = replace(case.grid, topology=self._case.grid.topology)
+        return replace(self._case, grid=grid, board=case.board, matching=case.matching)
+
+    def _soups(self, grid: Grid, count: int) -> Iterator[Case]:
+        for density in islice([None, 0.35, 0.2, 0.5] * count, count):
+            yield self._like(self._make.soup(self._case.rules, grid, 0, density))
+
+    def _probes(self, rules: Rules | None = None) -> Iterator[Case]:
+        """Boards that are likely to show the mistake, if these rules have it."""
+        case, rules = self._case, self._case.rules if rules is None else rules
+        soups = self._soups(case.grid, 4 if case.grid.cells < 2_000 else 1)
+        witnessed = self._make.witnessed(rules, case.grid.topology, case.generation)
+        for each in chain([case], soups, map(self._like, islice(witnessed, 200)), [self._first]):
+            yield replace(each, rules=rules)
+
+    def _fails(self, cases: Iterable[Case]) -> bool | None:
+        """None if the program skips them all."""
+        answered = False
+        for case in cases:
+            reply = self._subject.ask(case)
+            if mistake_in(case, reply):
+                return True
+            answered |= not isinstance(reply, Skip)
+        return False if answered else None
+
+    def _cells(self, any_size: bool) -> list[str]:
+        case = self._case
+        grid = self._scope.grid(64, 64, case.grid.topology) if any_size else case.grid
+        witnessed = self._make.witnessed(case.rules, grid.topology, case.generation, thorough=True)
+        cases = chain(
+            [case, self._first],
+            self._soups(case.grid, min(60, _SAMPLED_CELLS // 4 // case.grid.cells)),
+            self._soups(grid, min(200, _SAMPLED_CELLS // grid.cells + 1)),
+            map(self._like, islice(witnessed, 4 * any_size)),
+        )
+        replies = ((each, self._subject.ask(each)) for each in cases)
+        return shared_traits(
+            [
+                Sample(each.after, reply[self._array] != each.expected[self._array])
+                for each, reply in replies
+                if not isinstance(reply, Skip) and self._array in reply
+            ]
+        )
+
+    def _steps(self) -> list[str]:
+        steps = self._case.steps
+        return [f"only when a request asks for {steps} or more Steps"] if steps > 1 else []
+
+    def _topology(self) -> list[str]:
+        others = [t for t in self._scope.topologies if t != self._case.grid.topology]
+        cases = (replace(c, grid=replace(c.grid, topology=t)) for t in others for c in self._probes())
+        return [f"only on {self._topology_name}"] if self._fails(cases) is False else []
+
+    def _settings(self) -> Iterator[str]:
+        values = self._case.rules.as_dict()
+        for name, choices in self._scope.free.items():
+            tried = dict.fromkeys([values[name], *choices.values])
+            made = {v: valid_rules(self._scope.family, values | {name: v}) for v in tried}
+            wrong, right = _split(
+                {v: self._fails(self._timed(rules)) for v, rules in made.items() if rules is not None}
+            )
+            if wrong and right and (choices.values[0] in right or len(wrong) <= len(right)):
+                yield f"only with {_values_text(name, wrong, right)}"
+
+    def _timed(self, rules: Rules) -> Iterator[Case]:
+        generations = dict.fromkeys([self._case.generation, *self._make.phases(rules)])
+        for generation in generations:
+            yield from (replace(case, generation=generation) for case in self._probes(rules))
+
+    def _size(self) -> list[str]:
+        own = self._case.grid
+        grids = dict.fromkeys([own, *(self._scope.grid(*size, own.topology) for size in _SIZES)])
+        wrong, right = _split({grid: self._fails(self._sized(grid)) for grid in grids})
+        # A small board may simply lack the room for a mistake.
+        right = [grid for grid in right if min(grid.shape) > 7 or min(own.shape) > 16]
+        if not (wrong and right):
+            return []
+        widths, heights = [g.width for g in wrong], [g.height for g in wrong]
+        shortest = max(min(grid.shape) for grid in wrong)
+        tests: dict[str, Callable[[Grid], bool]] = {
+            "that is wider than it is high": lambda g: g.width > g.height,
+            "that is higher than it is wide": lambda g: g.width < g.height,
+            "that is not square": lambda g: g.width != g.height,
+            f"with a side of at most {shortest}": lambda g: min(g.shape) <= shortest,
+            f"that is at least {min(widths)} wide": lambda g: g.width >= min(widths) > 16,
+            f"that is at least {min(heights)} high": lambda g: g.height >= min(heights) > 16,
+            "of odd width": lambda g: g.width % 2 == 1,
+            "of odd height": lambda g: g.height % 2 == 1,
+        }
+        return [f"only on a board {words}" for words in _separating(tests, wrong, right)]
+
+    def _sized(self, grid: Grid) -> Iterator[Case]:
+        """The failing board in each corner of `grid`, and soups."""
+        case, spare = self._case, np.subtract(grid.shape, self._case.grid.shape)
+        if grid == case.grid:
+            yield case
+        elif case.matching is None and spare.min() >= 0:
+            for rows, columns in product(*([(0, n), (n, 0), (n // 2, n - n // 2)] for n in spare)):
+                yield replace(case, grid=grid, board=np.pad(case.board, (rows, columns)))
+        yield from self._soups(grid, min(24, 1 + _SAMPLED_CELLS // 8 // grid.cells))
+
+    def _generation(self) -> list[str]:
+        case, clock = self._case, self._case.before.clock
+        nearby = range(max(0, case.generation - 2), case.generation + 3)
+        tried = dict.fromkeys([*nearby, *range(6), *self._make.moments(case.rules, (0, *LATE))])
+        cases = [case, self._first]
+        wrong, right = _split({g: self._fails(replace(c, generation=g) for c in cases) for g in tried})
+        if not (wrong and right):
+            return []
+        offsets = sorted({(g + 1 + clock // 2) % clock - clock // 2 for g in wrong})
+        steps = alternatives([f"{clock}n{offset:+}".removesuffix("+0") for offset in offsets])
+        first, last = min(wrong), max(wrong)
+        tests: dict[str, Callable[[int], bool]] = {
+            f"from generation {first:,} on": lambda g: g >= first > clock,
+            f"up to generation {last:,}": lambda g: g <= last < LATE[-1],
+            f"in Steps {steps}": lambda g: (g + 1 + clock // 2) % clock - clock // 2 in offsets,
+            "at even generations": lambda g: g % 2 == 0,
+            "at odd generations": lambda g: g % 2 == 1,
+        }
+        found = _separating(tests, wrong, right) or [f"at some generations, such as {first:,}"]
+        return [f"only {words}" for words in found]
+
+
+def _split(verdicts: Mapping[T, bool | None]) -> tuple[list[T], list[T]]:
+    wrong, right = ([key for key in verdicts if verdicts[key] is each] for each in (True, False))
+    return wrong, right
+
+
+def _separating(
+    tests: Mapping[str, Callable[[T], bool]], wrong: list[T], right: list[T]
+) -> list[str]:
+    """The first test that all of `wrong` pass, and the fewest of `right`: at most half."""
+    passing = {w: sum(map(test, right)) for w, test in tests.items() if all(map(test, wrong))}
+    return [w for w in sorted(passing, key=passing.__getitem__)[:1] if passing[w] <= len(right) / 2]
+
+
+def _values_text(name: str, wrong: list[Any], right: list[Any]) -> str:
+    if all(isinstance(value, tuple) for value in wrong + right):
+        tests: dict[str, Callable[[Any], bool]] = {
+            f"{name} empty": lambda value: not value,
+            f"more than one entry in {name}": lambda value: len(value) > 1,
+            **{f"{entry} in {name}": partial(_holds, entry) for entry in wrong[0]},
+        }
+        for words in _separating(tests, wrong, right):
+            return words
+    if all(type(value) is int for value in wrong):
+        low, high = min(wrong), max(wrong)
+        if high > low + 1 and not any(low < value < high for value in right):
+            return f"{name} from {low} to {high}"
+    return f"{name}={alternatives([setting_text(value) for value in wrong])}"
+
+
+def _holds(entry: object, value: tuple[object, ...]) -> bool:
+    return entry in value

@@ -1,0 +1,158 @@
+"""What `conform` finds, as data and in words."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+
+from ....kernels import Cell, Explanation
+from ....kernels.explanation import cell_text
+from ....kernels.packing import OCCUPANCY
+from ....kernels.rules import setting_text
+from ...text import aligned, counted
+
+_PICTURE_SIDE, _REQUEST_CHARACTERS, _REASONS_SHOWN = 20, 600, 5
+
+
+class Failure(msgspec.Struct, frozen=True):
+    request: dict[str, Any]
+    """The smallest that the program got wrong."""
+    array: str
+    """The earliest stage that is wrong in the reply; `occupancy` is the board."""
+    cell: Cell
+    expected: dict[str, Any]
+    reply: dict[str, Any]
+    earlier_replies: tuple[dict[str, Any], ...]
+    """For each smaller number of Steps."""
+    explanation: Explanation
+    """Of `cell`, by our Steps."""
+    shared: tuple[str, ...]
+    """What the wrong cells have in common."""
+
+    def __str__(self) -> str:
+        ours, theirs = (text[self._index(*self.cell)] for text in self._arrays())
+        return f"{self.array} at cell {cell_text(self.cell)} is {theirs}, and should be {ours}"
+
+    def lines(self) -> Iterator[str]:
+        request = self.request
+        rules = " ".join(f"{key}={setting_text(v)}" for key, v in request["rules"].items())
+        yield (
+            f"Smallest case: {request['width']}x{request['height']} {request['topology']}, "
+            f"{counted(request['board'].count('1'), 'live cell')}, "
+            f"{counted(request['steps'], 'Step')} from generation {request['generation']}"
+        )
+        yield from [f"  {rules}"] if rules else []
+        yield from ["", *self._picture(), "", f"Cell {cell_text(self.cell)}, as it should be:"]
+        yield from aligned(list(self.explanation.sections())[1][1], "  ")
+        if self.shared:
+            yield from ["", f"What they share: {'; '.join(self.shared)}"]
+        yield from ["", _request_line(request)]
+
+    def _index(self, x: int, y: int) -> int:
+        return int(y * self.request["width"] + x)
+
+    def _arrays(self) -> list[str]:
+        """Ours and theirs of the wrong array."""
+        replies = self.expected, self.reply
+        return [r["board"] if self.array == OCCUPANCY else r["evidence"][self.array] for r in replies]
+
+    def _picture(self) -> list[str]:
+        columns, rows = (
+            range(side)[max(0, min(at - _PICTURE_SIDE // 2, side - _PICTURE_SIDE)) :][:_PICTURE_SIDE]
+            for at, side in zip(self.cell, (self.request["width"], self.request["height"]), strict=True)
+        )
+        ours, theirs = self._arrays()
+        marks = str.maketrans("01", ".O" if set(ours + theirs) <= {"0", "1"} else ".1")
+        panels = [self.request["board"].translate(str.maketrans("01", ".O"))]
+        panels += [ours.translate(marks), theirs.translate(marks)]
+        panels.append("".join(".X"[a != b] for a, b in zip(ours, theirs, strict=True)))
+        corner = f"from {columns[0]},{rows[0]}" if columns[0] or rows[0] else ""
+        table = [[corner, "before", f"our {self.array}", "yours", "wrong"]]
+        table += [
+            ["", *("".join(panel[self._index(x, y)] for x in columns) for panel in panels)]
+            for y in rows
+        ]
+        return aligned(table)
+
+
+class Coverage(msgspec.Struct, frozen=True):
+    """What the program got right."""
+
+    cases: int
+    cells: int
+    settings: int
+    every_setting: bool
+    combinations: int
+    """Of a cell's evidence values, under the default or given rules."""
+    every_combination: bool
+    """Whether all that can occur were met, under each of the settings."""
+    topologies: tuple[str, ...]
+    sizes: tuple[str, ...]
+    """Smallest first."""
+    latest_generation: int
+    most_steps: int
+    arrays: tuple[str, ...]
+
+    def lines(self) -> list[str]:
+        sizes = " to ".join(dict.fromkeys([self.sizes[0], self.sizes[-1]]))
+        met = ": all that can occur, as under each setting" if self.every_combination else ""
+        rows = [
+            ("settings", f"{self.settings:,}" + ": all that are allowed" * self.every_setting),
+            ("evidence", f"{counted(self.combinations, 'combination')} of a cell's values{met}"),
+            ("boards", f"{counted(len(self.sizes), 'size')}, {sizes}; {', '.join(self.topologies)}"),
+            ("time", f"up to generation {self.latest_generation:,} and {self.most_steps} Steps"),
+            ("compared", ", ".join(self.arrays)),
+        ]
+        return aligned(rows, "  ")
+
+
+class Trouble(msgspec.Struct, frozen=True):
+    """Why the program could not be checked."""
+
+    message: str
+    request: dict[str, Any] | None = None
+    stderr: tuple[str, ...] = ()
+
+    def lines(self) -> Iterator[str]:
+        yield from [_request_line(self.request)] if self.request else []
+        if self.stderr:
+            yield from ["The end of its stderr:", *(f"  {line}" for line in self.stderr)]
+
+
+class Conformance(msgspec.Struct, frozen=True):
+    ok: bool
+    family: str
+    status: Literal["passed", "failed", "error"]
+    summary: str
+    failures: tuple[Failure, ...]
+    """The run stops at its first mistake."""
+    error: Trouble | None
+    coverage: Coverage
+    skipped: dict[str, int]
+    """The cases that the program skipped, by its reason."""
+    proof: tuple[str, ...]
+    """What an exhaustive run proved, and what that assumes."""
+    seconds: float
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def lines(self) -> list[str]:
+        status = self.status if self.ok else self.status.upper()
+        return [f"{status} {self.family}: {self.summary}", *self.details()]
+
+    def details(self) -> list[str]:
+        lines = self.coverage.lines() if self.ok else []
+        reasons = sorted(self.skipped.items(), key=lambda item: -item[1])[:_REASONS_SHOWN]
+        lines += [f"  skipped {counted(count, 'case')}: {reason}" for reason, count in reasons]
+        for section in (*(f.lines() for f in self.failures), self.proof):
+            lines += ["", *section] if section else []
+        if self.error and self.failures:
+            lines += ["", f"Then {self.error.message}"]
+        return [*lines, *(self.error.lines() if self.error else ())]
+
+
+def _request_line(request: dict[str, Any]) -> str:
+    text = msgspec.json.encode(request).decode()
+    cut = "... (--json has it all)" * (len(text) > _REQUEST_CHARACTERS)
+    return f"Request: {text[:_REQUEST_CHARACTERS]}{cut}"

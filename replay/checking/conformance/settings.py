@@ -1,0 +1,151 @@
+"""Which settings of a family's rules to try, from the types that it declares."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, product
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import inspect
+
+from ....kernels import AnyFamily, LifeReplayError, Rules
+
+Values: TypeAlias = dict[str, Any]
+
+_FEW_SETTINGS, _FEW_VALUES = 1_200, 16
+_NUMBERS = (*range(10), 256, 65_537)
+
+
+class Choices(NamedTuple):
+    """The values to try for one setting."""
+
+    values: tuple[Any, ...]
+    complete: bool
+    """Whether it can take no others."""
+    selects: bool = False
+    """Whether they are names, such as modes, each of which may put other settings to use."""
+
+
+def choices(family: AnyFamily) -> dict[str, Choices]:
+    """For each setting, with its default first."""
+    declared, defaults = inspect.type_info(family.rules), family.rules().as_dict()
+    assert isinstance(declared, inspect.StructType)
+    found = {field.name: _choices(field.type, defaults[field.name]) for field in declared.fields}
+    return {
+        name: each._replace(values=tuple(dict.fromkeys([defaults[name], *each.values])))
+        for name, each in found.items()
+    }
+
+
+def _choices(kind: inspect.Type, default: Any) -> Choices:
+    match kind:
+        case inspect.Metadata():
+            inner = _choices(kind.type, default)
+            examples = (kind.extra_json_schema or {}).get("examples", ())
+            samples = (tuple(each) if isinstance(each, list) else each for each in examples)
+            return inner._replace(values=(*samples, *inner.values))
+        case inspect.BoolType():
+            return Choices((False, True), True)
+        case inspect.NoneType():
+            return Choices((None,), True)
+        case inspect.LiteralType():
+            return Choices(kind.values, True, selects=True)
+        case inspect.EnumType():
+            return Choices(tuple(kind.cls), True, selects=True)
+        case inspect.IntType():
+            return _whole_numbers(kind, default if isinstance(default, int) else 0)
+        case inspect.FloatType():
+            near = (default / 2, default * 2) if isinstance(default, float) else ()
+            return Choices(tuple(v for v in (kind.ge, kind.le, *near) if v is not None), False)
+        case inspect.VarTupleType() | inspect.FrozenSetType():
+            return _subsets(_choices(kind.item_type, None).values)
+        case inspect.UnionType():
+            parts = [_choices(each, default) for each in kind.types]
+            return Choices(sum((p.values for p in parts), ()), all(p.complete for p in parts))
+    return Choices((), False)
+
+
+def _whole_numbers(kind: inspect.IntType, default: int) -> Choices:
+    low = kind.ge if kind.gt is None else kind.gt + 1
+    high = kind.le if kind.lt is None else kind.lt - 1
+    if low is not None and high is not None and high - low < _FEW_VALUES:
+        return Choices(tuple(range(low, high + 1)), True)
+    numbers = {*_NUMBERS, default - 1, default + 1, *(end for end in (low, high) if end is not None)}
+    least, most = min(0, default) if low is None else low, math.inf if high is None else high
+    return Choices(tuple(sorted(n for n in numbers if least <= n <= most)), False)
+
+
+def _subsets(items: tuple[Any, ...]) -> Choices:
+    several = items[2:4], (*items[:1], *items[1:][-1:]), items[::2], items[1::2], items
+    return Choices((*((item,) for item in items), (), *several), False)
+
+
+def valid_rules(family: AnyFamily, values: Mapping[str, object]) -> Rules | None:
+    try:
+        rules: Rules = family.make_rules(values)
+    except (LifeReplayError, ValueError):
+        return None
+    return rules
+
+
+class Settings(NamedTuple):
+    """The rules to try, in three groups that are ever further from `base`."""
+
+    main: list[Rules]
+    """The base, then each other mode."""
+    near: list[Rules]
+    """One setting away from one of `main`."""
+    far: list[Rules]
+    complete: bool
+    """Whether they are all that the free settings allow."""
+
+
+def settings_to_try(family: AnyFamily, base: Rules, free: Mapping[str, Choices]) -> Settings:
+    seen: set[Rules] = set()
+
+    def new(rows: Iterable[Values]) -> list[Rules]:
+        made = dict.fromkeys(valid_rules(family, base.as_dict() | row) for row in rows)
+        fresh = [rules for rules in made if rules is not None and rules not in seen]
+        seen.update(fresh)
+        return fresh
+
+    modes = [{}, *({n: v} for n, each in free.items() if each.selects for v in each.values[1:])]
+    main = new(modes)
+    near = new({name: v} | mode for mode in modes for name in free for v in free[name].values)
+    few = math.prod(len(each.values) for each in free.values()) <= _FEW_SETTINGS
+    rows = (
+        [dict(zip(free, row, strict=True)) for row in product(*(c.values for c in free.values()))]
+        if few
+        else [row for mode in modes for row in _pairwise(family, base.as_dict() | mode, free)]
+    )
+    far = sorted(new(rows), key=lambda rules: len(rules.changes()))
+    return Settings(main, near, far, few and all(each.complete for each in free.values()))
+
+
+def _pairwise(family: AnyFamily, start: Values, free: Mapping[str, Choices]) -> Iterator[Values]:
+    """Rows in which each two settings take each two values, in the mode of `start`."""
+    names = [name for name in free if not free[name].selects]
+    unmet = dict.fromkeys(
+        ((a, x), (b, y))
+        for a, b in combinations(names, 2)
+        for x, y in product(free[a].values, free[b].values)
+    )
+
+    def pairs(row: Values) -> Iterator[Any]:
+        return combinations([(name, row[name]) for name in names], 2)
+
+    while unmet:
+        pair = next(iter(unmet))
+        row = start | dict(pair)
+        for name in (name for name in names if name not in dict(pair)):
+            options = [row | {name: value} for value in free[name].values]
+            options.sort(key=lambda option: -sum(each in unmet for each in pairs(option)))
+            row = _first_valid(family, options) or row
+        del unmet[pair]
+        if valid_rules(family, row) is not None:
+            yield row
+            for each in pairs(row):
+                unmet.pop(each, None)
+
+
+def _first_valid(family: AnyFamily, rows: Sequence[Values]) -> Values | None:
+    return next((row for row in rows if valid_rules(family, row) is not None), None)

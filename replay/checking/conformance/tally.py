@@ -1,0 +1,63 @@
+"""Counts what a program has answered rightly, and what it has skipped."""
+
+from collections import Counter
+
+import numpy as np
+
+from ....kernels import Grid, Rules
+from .cases import witnesses_of
+from .protocol import Arrays, Case, Skip
+from .result import Coverage
+from .suite import Suite
+from .witnesses import combinations, whole_circuit
+
+
+class Tally:
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self.skipped: Counter[str] = Counter()
+        self.gaps_in_proof = self.cases = self._cells = self._latest = self._most_steps = 0
+        self._rules: set[Rules] = set()
+        self._grids: dict[Grid, None] = {}
+        self._combinations: set[int] = set()
+        self._arrays: dict[str, None] = {}
+
+    def add(self, case: Case, reply: Arrays | Skip) -> None:
+        if isinstance(reply, Skip):
+            self.skipped[reply.reason] += 1
+            self.gaps_in_proof += self._suite.proving
+            return
+        self.cases += 1
+        self._cells += case.grid.cells
+        self._latest = max(self._latest, case.generation + case.steps)
+        self._most_steps = max(self._most_steps, case.steps)
+        self._rules.add(case.rules)
+        self._grids[case.grid] = None
+        self._arrays |= dict.fromkeys(reply)
+        if case.rules == self._suite.scope.rules and not self._suite.proving:
+            self._combinations.update(np.unique(combinations(case.expected.values())).tolist())
+
+    def coverage(self, finished: bool) -> Coverage:
+        whole = finished and not self.skipped
+        grids = sorted(self._grids, key=lambda grid: grid.cells)
+        return Coverage(
+            cases=self.cases,
+            cells=self._cells,
+            settings=len(self._rules),
+            every_setting=whole and self._suite.settings.complete,
+            combinations=len(self._combinations),
+            every_combination=whole and self._met_every_combination(),
+            topologies=tuple(dict.fromkeys(grid.topology for grid in self._grids)),
+            sizes=tuple(dict.fromkeys(map(str, grids))),
+            latest_generation=self._latest,
+            most_steps=self._most_steps,
+            arrays=tuple(self._arrays),
+        )
+
+    def _met_every_combination(self) -> bool:
+        scope = self._suite.scope
+        witnesses = witnesses_of(scope.family)
+        if whole_circuit(scope.family, scope.rules).crosses:
+            return False
+        fits = not scope.size or min(scope.size) > 2 * self._suite.radius
+        return fits and all(witnesses.is_complete(rules) for rules in self._rules)

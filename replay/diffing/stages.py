@@ -1,0 +1,50 @@
+"""The order in which a Step computes its arrays, read from the rule's planes."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+
+from ...kernels import AnyFamily, Rules
+from ...kernels.engine.tracing import traced
+from ...kernels.packing import OCCUPANCY
+from ...kernels.planes import Plane
+
+_WITHIN_A_CELL = {"and", "or", "xor", "not", "choose", "switch", "constant", "clock"}
+
+
+def earliest_stage(family: AnyFamily, rules: Rules, arrays: Iterable[str]) -> str:
+    """The one of `arrays` that a Step computes first, where a mistake in several began."""
+    return min(arrays, key=stage_order(family, rules).index)
+
+
+@lru_cache(maxsize=64)
+def stage_order(family: AnyFamily, rules: Rules) -> tuple[str, ...]:
+    """Every array after those that it is computed from. The board and `outcome` end the list."""
+    planes = {name: traced(family, rules)[name].bits for name in family.arrays}
+
+    @cache
+    def hops(plane: Plane) -> int:
+        return max(map(hops, plane.args), default=0) + reads_other_cells(plane)
+
+    def lateness(name: str) -> tuple[int, int]:
+        return max(map(hops, planes[name]), default=0), len(sources(planes[name]))
+
+    last = (OCCUPANCY, "outcome")
+    return (*sorted((name for name in planes if name not in last), key=lateness), *last)
+
+
+def reads_other_cells(plane: Plane) -> bool:
+    return plane.op not in _WITHIN_A_CELL
+
+
+def sources(
+    planes: Iterable[Plane], stop_at: Callable[[Plane], bool] = lambda plane: False
+) -> list[Plane]:
+    """`planes` and all that they are computed from, looking no further back than `stop_at`."""
+    found: dict[Plane, None] = {}
+    waiting = list(planes)
+    while waiting:
+        plane = waiting.pop()
+        if plane not in found:
+            found[plane] = None
+            waiting += () if stop_at(plane) else plane.args
+    return list(found)
