@@ -63,7 +63,7 @@ def conform(
         )  # fmt: skip
     show_json(result) if as_json else show(*result.lines())
     if junit:
-        replay.write_junit([result], junit, inputs=command, suite="lifereplay conform")
+        replay.write_junit([result.as_check()], junit, name="lifereplay conform", inputs=command)
     if save and result.failures:
         tell("saved {} and {}".format(*replay.save_failure(result.failures[0], save, force=force)))
     if not result.ok:

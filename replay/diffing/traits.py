@@ -128,7 +128,7 @@ def _label(name: str, value: int, samples: Sequence[Sample]) -> object:
             return world.family.outcome_label(value)
         if step and (holds := step.evidence[name] == value).any():
             y, x = divmod(int(holds.argmax()), world.grid.width)
-            for fact in world.family.facts(step, (x, y)):
+            for fact in (f for facts in world.family.fact_functions for f in facts(step, (x, y))):
                 if fact.key == name and isinstance(fact.value, str):
                     return fact.value
                 if fact.key == name and fact.text in ("alive", "dead"):
@@ -140,6 +140,10 @@ def _label(name: str, value: int, samples: Sequence[Sample]) -> object:
 def alternatives(values: Sequence[object]) -> str:
     """Such as `a, b or c`; a run of whole numbers reads `2 to 5`."""
     first, last = values[0], values[-1]
-    if isinstance(first, int) and len(values) > 2 and [*values] == [*range(first, first + len(values))]:
+    if (
+        isinstance(first, int)
+        and len(values) > 2
+        and [*values] == [*range(first, first + len(values))]
+    ):
         return f"{first} to {last}"
     return " or ".join(filter(None, [", ".join(map(str, values[:-1])), str(last)]))

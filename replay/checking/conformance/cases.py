@@ -17,7 +17,7 @@ from ...diffing.stages import sources
 from .boards import contrived_matching, paired, soup, tiled
 from .protocol import Case
 from .scope import Scope
-from .witnesses import Witnesses, combinations, Taps, whole_circuit
+from .witnesses import Taps, Witnesses, combinations, whole_circuit
 
 LATE = (2**8, 2**16, 2**24, 2**31, 2**32, MAX_GENERATION // 10 * 9)
 """Generations past which narrow counters overflow."""
@@ -40,7 +40,7 @@ class CaseMaker:
         return self.case(rules, grid, soup(self.rng, grid, density), generation)
 
     def phases(self, rules: Rules) -> list[int]:
-        """A generation for each set of clocks that can be due in the next Step, all of them first."""
+        """For each set of clocks, the largest first, a generation whose next Step has it due."""
         clocks = sorted(set(whole_circuit(self.scope.family, rules).clocks))
         steps = [math.lcm(*due) for n in range(len(clocks), -1, -1) for due in subsets(clocks, n)]
         return [step - 1 for step in dict.fromkeys(steps) if step < _LATEST]

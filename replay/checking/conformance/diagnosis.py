@@ -94,7 +94,9 @@ class Diagnosis:
 
     def _topology(self) -> list[str]:
         others = [t for t in self._scope.topologies if t != self._case.grid.topology]
-        cases = (replace(c, grid=replace(c.grid, topology=t)) for t in others for c in self._probes())
+        cases = (
+            replace(c, grid=replace(c.grid, topology=t)) for t in others for c in self._probes()
+        )
         return [f"only on {self._topology_name}"] if self._fails(cases) is False else []
 
     def _settings(self) -> Iterator[str]:
@@ -103,7 +105,11 @@ class Diagnosis:
             tried = dict.fromkeys([values[name], *choices.values])
             made = {v: valid_rules(self._scope.family, values | {name: v}) for v in tried}
             wrong, right = _split(
-                {v: self._fails(self._timed(rules)) for v, rules in made.items() if rules is not None}
+                {
+                    v: self._fails(self._timed(rules))
+                    for v, rules in made.items()
+                    if rules is not None
+                }
             )
             if wrong and right and (choices.values[0] in right or len(wrong) <= len(right)):
                 yield f"only with {_values_text(name, wrong, right)}"
@@ -150,7 +156,9 @@ class Diagnosis:
         nearby = range(max(0, case.generation - 2), case.generation + 3)
         tried = dict.fromkeys([*nearby, *range(6), *self._make.moments(case.rules, (0, *LATE))])
         cases = [case, self._first]
-        wrong, right = _split({g: self._fails(replace(c, generation=g) for c in cases) for g in tried})
+        wrong, right = _split(
+            {g: self._fails(replace(c, generation=g) for c in cases) for g in tried}
+        )
         if not (wrong and right):
             return []
         offsets = sorted({(g + 1 + clock // 2) % clock - clock // 2 for g in wrong})

@@ -170,7 +170,9 @@ class Process:
                 "the program replied only once its input was closed; "
                 "flush standard output after each reply, and read a line at a time"
             )
-        return f"the program gave no reply within {seconds:.3g} s; if it is only slow, raise --timeout"
+        return (
+            f"the program gave no reply within {seconds:.3g} s; if it is only slow, raise --timeout"
+        )
 
 
 def excerpt(output: bytes | bytearray) -> str:

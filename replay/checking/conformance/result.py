@@ -9,7 +9,9 @@ from ....kernels import Cell, Explanation
 from ....kernels.explanation import cell_text
 from ....kernels.packing import OCCUPANCY
 from ....kernels.rules import setting_text
+from ...errors import Problem
 from ...text import aligned, counted
+from ..goldens import Check
 
 _PICTURE_SIDE, _REQUEST_CHARACTERS, _REASONS_SHOWN = 20, 600, 5
 
@@ -54,12 +56,18 @@ class Failure(msgspec.Struct, frozen=True):
     def _arrays(self) -> list[str]:
         """Ours and theirs of the wrong array."""
         replies = self.expected, self.reply
-        return [r["board"] if self.array == OCCUPANCY else r["evidence"][self.array] for r in replies]
+        return [
+            r["board"] if self.array == OCCUPANCY else r["evidence"][self.array] for r in replies
+        ]
 
     def _picture(self) -> list[str]:
         columns, rows = (
-            range(side)[max(0, min(at - _PICTURE_SIDE // 2, side - _PICTURE_SIDE)) :][:_PICTURE_SIDE]
-            for at, side in zip(self.cell, (self.request["width"], self.request["height"]), strict=True)
+            range(side)[max(0, min(at - _PICTURE_SIDE // 2, side - _PICTURE_SIDE)) :][
+                :_PICTURE_SIDE
+            ]
+            for at, side in zip(
+                self.cell, (self.request["width"], self.request["height"]), strict=True
+            )
         )
         ours, theirs = self._arrays()
         marks = str.maketrans("01", ".O" if set(ours + theirs) <= {"0", "1"} else ".1")
@@ -99,7 +107,10 @@ class Coverage(msgspec.Struct, frozen=True):
         rows = [
             ("settings", f"{self.settings:,}" + ": all that are allowed" * self.every_setting),
             ("evidence", f"{counted(self.combinations, 'combination')} of a cell's values{met}"),
-            ("boards", f"{counted(len(self.sizes), 'size')}, {sizes}; {', '.join(self.topologies)}"),
+            (
+                "boards",
+                f"{counted(len(self.sizes), 'size')}, {sizes}; {', '.join(self.topologies)}",
+            ),
             ("time", f"up to generation {self.latest_generation:,} and {self.most_steps} Steps"),
             ("compared", ", ".join(self.arrays)),
         ]
@@ -140,6 +151,11 @@ class Conformance(msgspec.Struct, frozen=True):
     def lines(self) -> list[str]:
         status = self.status if self.ok else self.status.upper()
         return [f"{status} {self.family}: {self.summary}", *self.details()]
+
+    def as_check(self) -> Check:
+        """The result as `write_junit` takes it."""
+        problems = tuple(map(Problem, self.lines()))
+        return Check(self.family, self.status, self.summary, problems, seconds=self.seconds)
 
     def details(self) -> list[str]:
         lines = self.coverage.lines() if self.ok else []

@@ -69,7 +69,12 @@ def _whole_numbers(kind: inspect.IntType, default: int) -> Choices:
     high = kind.le if kind.lt is None else kind.lt - 1
     if low is not None and high is not None and high - low < _FEW_VALUES:
         return Choices(tuple(range(low, high + 1)), True)
-    numbers = {*_NUMBERS, default - 1, default + 1, *(end for end in (low, high) if end is not None)}
+    numbers = {
+        *_NUMBERS,
+        default - 1,
+        default + 1,
+        *(end for end in (low, high) if end is not None),
+    }
     least, most = min(0, default) if low is None else low, math.inf if high is None else high
     return Choices(tuple(sorted(n for n in numbers if least <= n <= most)), False)
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import cycle, product
 
 from ....kernels import InputError, Rules
-from ....kernels.grid import Topology
 from ...files.control import Progress
 from .boards import regular_matchings
 from .cases import LATE, CaseMaker
@@ -66,7 +65,9 @@ class Suite:
         wanted = _PROOF_SIDE if self.radius > 1 else 40
         grid = self.scope.grid(wanted, wanted, "torus")
         if min(grid.shape) < side:
-            raise InputError(f"size {grid} holds no {side}x{side} neighborhood", "use a larger size")
+            raise InputError(
+                f"size {grid} holds no {side}x{side} neighborhood", "use a larger size"
+            )
         return Windows(self.radius, grid.shape)
 
     def _brief(self, rules: Rules) -> Iterator[Case]:

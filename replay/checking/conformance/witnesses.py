@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....kernels import AnyFamily, Cells, Grid, Rules, Transition, World
+from ....kernels import AnyFamily, Cells, Rules, Transition, World
 from ....kernels.engine.circuit import Circuit, Wiring, build_circuit
 from ....kernels.engine.tracing import circuit_of, traced
 from ....kernels.packing import OCCUPANCY
