@@ -1,8 +1,8 @@
 from .checking.assertion import assert_golden
-from .checking.goldens import Check, verify_all
 from .checking.conformance.exports import save_failure, write_vectors
 from .checking.conformance.result import Conformance
 from .checking.conformance.running import assert_conforms, conform
+from .checking.goldens import Check, verify_all
 from .checking.junit import write_junit
 from .checking.markdown import write_markdown
 from .checking.review import describe_change, outline

@@ -87,7 +87,7 @@ class Surroundings:
 
         def adjacent() -> Mask:
             other_y, other_x = np.divmod(self._partners(cells), grid.width)
-            return np.less_equal(np.maximum(abs(other_x - x), abs(other_y - y)), 1)
+            return np.asarray(np.maximum(abs(other_x - x), abs(other_y - y)) <= 1)
 
         return {
             " edge": lambda: top | bottom | left | right,

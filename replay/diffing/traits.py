@@ -9,8 +9,10 @@ from ...kernels import Cells, World
 from ...kernels.grid import Mask
 from .surroundings import AT, Indexes, Range, Surroundings, place_words, ranges
 
-_MOST_WRONG, _MOST_OTHERS, _MOST_TRAITS = 2_000, 16_000, 3
-_COMMONEST, _CHANCE = 0.8, 0.01
+_MOST_WRONG, _MOST_OTHERS = 2_000, 16_000
+_COMMONEST = (0.8, 0.5, 0.4)
+"""For each trait in turn, the largest share of the remaining right cells that may have it too."""
+_CHANCE = 0.01
 _WRONG_CELLS_PER_CAUSE = 3
 """Mistakes come in clumps, so that several wrong cells count as one observation."""
 
@@ -27,8 +29,7 @@ class _Trait(NamedTuple):
     values: tuple[int, ...]
 
     def holds(self, table: Cells) -> Mask:
-        found: Mask = np.isin(np.arange(16), self.values).take(table)
-        return np.logical_or.reduce(found, axis=1)
+        return np.asarray(np.isin(np.arange(16), self.values).take(table).any(axis=1))
 
 
 class _Cells:
@@ -83,7 +84,9 @@ def _common_values(
         for name in [*reversed(list(world.evidence or ())), *places]:
             table = wrong.table(within, name)
             met = tuple(np.flatnonzero(np.bincount(table.ravel())).tolist())
-            options = [(1,)] if name in places else [(value,) for value in met]
+            options: list[tuple[int, ...]] = (
+                [(1,)] if name in places else [(value,) for value in met]
+            )
             if within == AT and name not in places and 1 < len(met) <= wrong.count // 4:
                 options = [met]
             if found := [v for v in options if _Trait(within, name, v).holds(table).all()]:
@@ -93,13 +96,17 @@ def _common_values(
 def _telling(candidates: dict[_Trait, Mask], wrong: int, others: int) -> Iterator[_Trait]:
     """Each trait in turn that rules out the most of the right cells that are left."""
     left = np.ones(others, bool)
-    for _ in range(_MOST_TRAITS):
+    for commonest in _COMMONEST:
         total = np.count_nonzero(left)
         shares = {
             trait: (np.count_nonzero(holds & left) + 1) / (total + 1)
             for trait, holds in candidates.items()
         }
-        telling = [trait for trait, share in shares.items() if _tells(trait, share, wrong)]
+        telling = [
+            t
+            for t, share in shares.items()
+            if share <= commonest and _beyond_chance(t, share, wrong)
+        ]
         if not telling:
             return
         best = min(telling, key=lambda trait: shares[trait] * (1 if trait.within == AT else 2))
@@ -107,9 +114,9 @@ def _telling(candidates: dict[_Trait, Mask], wrong: int, others: int) -> Iterato
         yield best
 
 
-def _tells(trait: _Trait, share: float, wrong: int) -> bool:
+def _beyond_chance(trait: _Trait, share: float, wrong: int) -> bool:
     observations = wrong if trait.within == AT else wrong / _WRONG_CELLS_PER_CAUSE
-    return bool(share <= _COMMONEST and share**observations <= _CHANCE)
+    return bool(share**observations <= _CHANCE)
 
 
 def _words(trait: _Trait, samples: Sequence[Sample]) -> str:

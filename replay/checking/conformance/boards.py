@@ -57,9 +57,10 @@ def contrived_matching(rng: Generator, kinds: Cells) -> Indexes:
     cells = np.arange(kinds.size).reshape(kinds.shape)[: rows * PATCH, : columns * PATCH]
     patches = cells.reshape(rows, PATCH, columns, PATCH).swapaxes(1, 2).reshape(-1, PATCH**2)
     patches = rng.permutation(patches)[: max(1, len(patches) // 5)]
-    first, second, middle = rng.choice(np.unique(kinds), (3, len(patches), 1))
-    wanted = np.where(rng.random(patches.shape) < rng.random(first.shape), first, second)
-    wanted[:, PATCH**2 // 2] = middle[:, 0]
+    picks = rng.choice(np.unique(kinds), (len(patches), 3))
+    mixed = rng.random(patches.shape) < rng.random((len(patches), 1))
+    wanted = np.where(mixed, picks[:, :1], picks[:, 1:2])
+    wanted[:, PATCH**2 // 2] = picks[:, 2]
 
     spare = rng.permutation(np.setdiff1d(np.arange(kinds.size), patches, assume_unique=True))
     pairs = []

@@ -72,21 +72,24 @@ class Diagnosis:
     def _cells(self, any_size: bool) -> list[str]:
         case = self._case
         grid = self._scope.grid(64, 64, case.grid.topology) if any_size else case.grid
+        medium = self._scope.grid(12, 12, grid.topology) if any_size else grid
         witnessed = self._make.witnessed(case.rules, grid.topology, case.generation, thorough=True)
         cases = chain(
             [case, self._first],
             self._soups(case.grid, min(60, _SAMPLED_CELLS // 4 // case.grid.cells)),
+            self._soups(medium, _SAMPLED_CELLS // 2 // medium.cells * any_size),
             self._soups(grid, min(200, _SAMPLED_CELLS // grid.cells + 1)),
             map(self._like, islice(witnessed, 4 * any_size)),
         )
         replies = ((each, self._subject.ask(each)) for each in cases)
-        return shared_traits(
-            [
-                Sample(each.after, reply[self._array] != each.expected[self._array])
-                for each, reply in replies
-                if not isinstance(reply, Skip) and self._array in reply
-            ]
-        )
+        samples = [
+            Sample(each.after, reply[self._array] != each.expected[self._array])
+            for each, reply in replies
+            if not isinstance(reply, Skip) and self._array in reply
+        ]
+        # Right cells from other sizes alone would make nearness to an edge look like a cause.
+        grids = {sample.world.grid for sample in samples if sample.wrong.any()}
+        return shared_traits([sample for sample in samples if sample.world.grid in grids])
 
     def _steps(self) -> list[str]:
         steps = self._case.steps
@@ -133,7 +136,7 @@ class Diagnosis:
             "that is wider than it is high": lambda g: g.width > g.height,
             "that is higher than it is wide": lambda g: g.width < g.height,
             "that is not square": lambda g: g.width != g.height,
-            f"with a side of at most {shortest}": lambda g: min(g.shape) <= shortest,
+            f"with a side of at most {shortest}": lambda g: min(g.shape) <= shortest < 8,
             f"that is at least {min(widths)} wide": lambda g: g.width >= min(widths) > 16,
             f"that is at least {min(heights)} high": lambda g: g.height >= min(heights) > 16,
             "of odd width": lambda g: g.width % 2 == 1,

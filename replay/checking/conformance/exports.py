@@ -48,7 +48,9 @@ def save_failure(
     """Write `ours.h5` and `theirs.h5`, and return their paths. Give an unregistered `family`."""
     request, ours, theirs = failure.request, Path(folder, "ours.h5"), Path(folder, "theirs.h5")
     shape, kind = (request["height"], request["width"]), family or request["family"]
-    settings = {key: request.get(key) for key in ("rules", "topology", "matching", "generation")}
+    settings = {
+        k: request[k] for k in ("rules", "topology", "matching", "generation") if k in request
+    }
     board = cells_of(request["board"]).reshape(shape)
     world = World.create(kind, cells=board, seed=None, name="conformance case", **settings)
     with recording(world, ours, force=force) as recorder:

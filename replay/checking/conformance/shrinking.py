@@ -91,8 +91,8 @@ class Shrinker:
         for cut in dict.fromkeys([*_halvings(max(width, height) - 3), 2]):
             for fewer_rows, fewer_columns in ((cut, cut), (cut, 0), (0, cut)):
                 if self._scope.allows(width - fewer_columns, height - fewer_rows):
-                    rows = _kept_lines(busy.any(axis=1), fewer_rows)
-                    columns = _kept_lines(busy.any(axis=0), fewer_columns)
+                    rows = _kept_lines(busy.max(axis=1), fewer_rows)
+                    columns = _kept_lines(busy.max(axis=0), fewer_columns)
                     yield from (_cropped(case, *kept) for kept in product(rows, columns))
 
 

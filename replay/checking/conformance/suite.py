@@ -48,7 +48,7 @@ class Suite:
             progress(done := done + (_MAIN_WORK if rules in main else 1), total)
         self.proving = True
         for board in self._windows or ():
-            grid = self.scope.grid(*board.shape[::-1], self.scope.topologies[0])
+            grid = self.scope.grid(board.shape[1], board.shape[0], self.scope.topologies[0])
             for generation in phases:
                 yield self._make.case(self.scope.rules, grid, board, generation)
                 progress(done := done + _PROOF_WORK, total)
