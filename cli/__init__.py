@@ -9,6 +9,7 @@ import typer
 
 from ..replay.files.pipes import keeping_pipes
 from .catalog import Version, catalog
+from .census import census
 from .conform import conform
 from .demo import demo
 from .diff import diff
@@ -43,6 +44,7 @@ app.command()(verify)
 app.command()(conform)
 app.command()(diff)
 app.command()(explain)
+app.command()(census)
 app.command()(render)
 app.command()(view)
 app.command()(survey)
