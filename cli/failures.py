@@ -29,8 +29,10 @@ def report_failure(error: BaseException) -> int:
         case typer.TyperException():
             command = getattr(getattr(error, "ctx", None), "command_path", "lifereplay")
             tell(f"error: {error.format_message().rstrip('.')}; see {command} --help")
+        case OSError() if error.strerror:
+            tell(f"error: {error.filename or 'the output'}: {error.strerror}{notes}")
         case OSError():
-            tell(f"error: {error.filename or 'the output'}: {error.strerror or error}{notes}")
+            tell(f"error: {error}{notes}")
         case MemoryError():
             tell(f"error: out of memory; use a smaller board or free some memory{notes}")
         case _:  # A bug of ours. Python's own status, 1, would read as "the runs differ".

@@ -67,7 +67,7 @@ def _converted(rules: type[Rules], key: str, value: object, current: object) -> 
     value = _plain(value)
     try:
         return msgspec.convert(_normalized(value, current, field_type), field_type, strict=False)
-    except msgspec.ValidationError:
+    except (msgspec.ValidationError, UnicodeError):
         raise InputError(
             f"{key} cannot be {setting_text(value)[:60]!r}", f"use {_expected(field_type)}"
         ) from None

@@ -1,8 +1,8 @@
 """Steps a large board on several cores, as bands that overlap by as far as a change can travel."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from .circuit import Circuit
 from .cycles import NO_LANDMARK, write_advancing
 from .machine import Machine
+from .threads import run_together
 
 _OVERLAP, _LEAST_ROWS, _LEAST_CELLS = 64, 512, 1 << 22
 
@@ -46,7 +47,6 @@ class Bands:
             band.run(write_advancing, self._circuit, steps, *NO_LANDMARK)
             target[:, own] = band.layout.cells(band.board)[:, first:][:, : own.stop - own.start]
 
-        with ThreadPoolExecutor(len(self._bands)) as pool:
-            list(pool.map(advance, *zip(*self._bands, strict=True)))
+        run_together([partial(advance, *band) for band in self._bands])
         machine.board, machine.spare = machine.spare, machine.board
         machine.generation, machine.last_kernel = machine.generation + steps, write_advancing

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import msgspec
 
+from ...kernels.engine.threads import start_thread
 from ..errors import OutputError
-from .threads import start_thread
 
 _TOUCH_SECONDS = 1
 _ABANDONED_SECONDS = 10

@@ -1,6 +1,5 @@
 """Threads for hashing, deflating and NumPy, all of which release the interpreter."""
 
-import _thread
 import atexit
 import os
 import threading
@@ -12,6 +11,7 @@ from queue import Queue
 from typing import TypeVar
 
 from ...kernels import Grid
+from ...kernels.engine.threads import fulfil, start_thread
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -23,22 +23,9 @@ def usable_cores() -> int:
 
 # More would mostly wait for the interpreter, each holding a chunk.
 WORKERS = min(usable_cores(), 4)
-POOL_NAME = "lifereplay"
 # Below this a frame's work is mostly Python, and threads would only wait for each other.
 _MIN_CELLS_FOR_THREADS = 1 << 18
 _START_SECONDS = 1
-
-
-def start_thread(job: Callable[[], object]) -> bool:
-    """Run `job` on a new thread if the system grants one, and say whether it did.
-
-    `Thread.start` would wait for ever for a thread that runs out of memory as it begins.
-    """
-    try:
-        _thread.start_new_thread(job, ())
-    except (RuntimeError, MemoryError):
-        return False
-    return True
 
 
 class _Pool:
@@ -78,15 +65,7 @@ def _pool(process: int) -> _Pool:
 def submit(job: Callable[[], _Result]) -> Future[_Result]:
     """Start `job` on the shared threads."""
     future: Future[_Result] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(job())
-        except BaseException as error:
-            future.set_exception(error)
-
-    future.set_running_or_notify_cancel()
-    _pool(os.getpid()).run(run)
+    _pool(os.getpid()).run(partial(fulfil, future, job))
     return future
 
 

@@ -15,8 +15,9 @@ import msgspec
 import numpy as np
 
 from ...kernels import InputError, Matching, Settings
+from ...kernels.engine.threads import start_thread
 from ..errors import OutputError
-from ..files.threads import WORKERS, start_thread, submit
+from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
 from .chunks import Chunk, FilePlan, Piece, encode

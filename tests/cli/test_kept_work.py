@@ -243,3 +243,13 @@ def test_a_closed_terminal_does_not_change_the_status(lifereplay, line, status):
     result = subprocess.run([*COMMAND, *line.split()], stdout=terminal, stderr=terminal)
     os.close(terminal)
     assert result.returncode == status
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--set mode=", "--set interval=", "--set rule=", "--set ", "--size ", "--topology ", "-n "],
+)
+@pytest.mark.parametrize("command", ["record switchboard -o a.h5", "survey switchboard -o a.csv"])
+def test_undecodable_bytes_in_an_option_get_one_line(lifereplay, command, option):
+    result = lifereplay(f"{command} {option}" + os.fsdecode(b"\xff"))
+    assert (result.status, result.err.count("\n"), files()) == (2, 1, {})

@@ -162,3 +162,10 @@ def test_without_threads_a_signal_still_saves(busy_writer, system):
     writer.terminate()
     assert writer.wait() == 143
     assert replay.verify("run.h5").frames > 1
+
+
+def test_without_threads_a_large_board_steps_the_same(lifereplay, system):
+    line = "record life --size 4096 -n 200 --every 200 -o"
+    assert run_process(*line.split(), "a.h5", env=system(SYSTEMS["no threads"])).returncode == 0
+    assert lifereplay(line, "b.h5").status == 0
+    assert replay.info("a.h5", regime=False).digest == replay.info("b.h5", regime=False).digest
