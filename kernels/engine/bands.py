@@ -1,6 +1,5 @@
 """Steps a large board on several cores, as bands that overlap by as far as a change can travel."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -10,13 +9,9 @@ import numpy as np
 from .circuit import Circuit
 from .cycles import NO_LANDMARK, write_advancing
 from .machine import Machine
-from .threads import run_together
+from .threads import run_together, usable_cores
 
 _OVERLAP, _LEAST_ROWS, _LEAST_CELLS = 64, 512, 1 << 22
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def band_count(machine: Machine, circuit: Circuit) -> int:

@@ -1,6 +1,7 @@
 """Threads for work that must also get done when the system grants none."""
 
 import _thread
+import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -8,6 +9,10 @@ from contextlib import suppress
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def start_thread(job: Callable[[], object]) -> bool:

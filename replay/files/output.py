@@ -11,6 +11,7 @@ from pathlib import Path
 from ..errors import OutputError
 from .kinds import is_lfs_pointer, not_fetched, superblock_offset
 from .locks import is_at, locked
+from .pipes import STANDARD_INPUT
 
 PARTIAL = ".partial"
 _REMEDIES = {
@@ -155,6 +156,10 @@ def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Pat
     """Make the folder. Return the file that `path` leads to, and its partial file."""
     if path.exists() and not path.is_file():
         raise OutputError(f"{path} is not a regular file", "give a file name")
+    if path == STANDARD_INPUT:
+        raise OutputError("- names standard input, not an output", "give a file name")
+    if file := next((folder for folder in path.parents if folder.is_file()), None):
+        raise OutputError(f"cannot write {path}: {file} is not a folder", "choose another path")
     target = Path(os.path.realpath(path))
     partial = partial_of(target, suffix)
     for source in map(Path, inputs):

@@ -12,14 +12,10 @@ from typing import TypeVar
 
 from ...kernels import Grid
 from ...kernels.engine.threads import fulfil, start_thread
+from ...kernels.engine.threads import usable_cores as usable_cores
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
 
 # More would mostly wait for the interpreter, each holding a chunk.
 WORKERS = min(usable_cores(), 4)

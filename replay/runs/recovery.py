@@ -39,8 +39,9 @@ def recover(
             held.enter_context(locked(partial))
         sound, trouble = _scan(partial, progress)
         if not sound:
+            why = f" that can be read ({trouble})" if trouble else ""
             raise UnreadableReplay(
-                f"{partial} holds no committed frame; delete it and record again"
+                f"{partial} holds no committed frame{why}", "delete it and record again"
             )
         # The output's usual partial name may be the very file that is being read.
         own = target.resolve() == partial.with_suffix("").resolve()

@@ -253,3 +253,10 @@ def test_a_closed_terminal_does_not_change_the_status(lifereplay, line, status):
 def test_undecodable_bytes_in_an_option_get_one_line(lifereplay, command, option):
     result = lifereplay(f"{command} {option}" + os.fsdecode(b"\xff"))
     assert (result.status, result.err.count("\n"), files()) == (2, 1, {})
+
+
+@pytest.mark.parametrize(("name", "cause"), [("-", "standard input"), ("a/b.h5", "not a folder")])
+def test_an_output_that_cannot_be_one_is_named(lifereplay, name, cause):
+    Path("a").touch()
+    assert cause in lifereplay("record life -o", name).err
+    assert list(files()) == ["a"]
