@@ -24,6 +24,7 @@ def info(
         Path | None,
         Option("--plot", metavar="FILE", help="Chart the run as .png, .svg or .pdf."),
     ] = None,
+    dpi: options.Dpi = 110,
 ) -> None:
     """Describe a replay and its regime."""
     from .. import replay
@@ -33,7 +34,7 @@ def info(
         if plot:
             from ..render import run_chart
 
-            run_chart(run, plot, progress)
+            run_chart(run, plot, progress, dpi)
     if as_json:
         show_json(summary)
     else:

@@ -14,6 +14,7 @@ NewReplay: TypeAlias = Annotated[
     Path, Option("--output", "-o", metavar="RUN.h5", help="The replay to write.")
 ]
 Force: TypeAlias = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
+Dpi: TypeAlias = Annotated[int, Option("--dpi", metavar="N", help="Dots per inch of a .png chart.")]
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 At: TypeAlias = Annotated[

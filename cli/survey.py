@@ -1,14 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import BadParameter, Option
 
-from ..replay.text import aligned, counted
 from . import options
 from .terminal import progress_bar, show, tell
-
-if TYPE_CHECKING:
-    from ..replay.surveys import Group, Survey
 
 
 def survey(
@@ -21,7 +17,11 @@ def survey(
     ] = "1-100",
     sweep: Annotated[
         list[str] | None,
-        Option("--sweep", metavar="KEY=A,B", help="Vary a rule, density, size or topology."),
+        Option(
+            "--sweep",
+            metavar="KEY=A,B",
+            help="Vary a rule, family, pattern, density, size or topology.",
+        ),
     ] = None,
     steps: Annotated[int, Option("--steps", "-n", metavar="N", help="Steps in each run.")] = 2000,
     size: options.Size = None,
@@ -29,10 +29,22 @@ def survey(
     topology: options.Topology = None,
     pattern: options.Pattern = None,
     rules: options.Set = None,
+    perturb: Annotated[
+        bool, Option("--perturb", help="Also follow a copy of each run with one cell flipped.")
+    ] = False,
+    census: Annotated[
+        Path | None,
+        Option("--census", metavar="OBJECTS.csv", help="Total the objects that the runs leave."),
+    ] = None,
     plot: Annotated[
         Path | None,
-        Option("--plot", metavar="FILE", help="Draw a regime map as .png, .svg or .pdf."),
+        Option("--plot", metavar="FILE", help="Chart the results as .png, .svg or .pdf."),
     ] = None,
+    panel: Annotated[
+        list[str] | None,
+        Option("--panel", metavar="A,B", help="Chart only these: map, active, damage, objects."),
+    ] = None,
+    dpi: options.Dpi = 110,
     workers: Annotated[
         int | None, Option("--workers", "-j", metavar="N", help="By default one for each core.")
     ] = None,
@@ -42,12 +54,17 @@ def survey(
 ) -> None:
     """Classify many runs without storing them."""
     from .. import replay
+    from ..replay.surveys.summary import summary_lines
 
     swept = _parse_sweeps(sweep or [])
+    panels = [name for names in panel or [] for name in names.split(",")]
     if plot:
-        from ..render.charts.regime_map import regime_map, require_mappable
+        from ..render.charts.survey_chart import chosen_panels, require_survey_chart, survey_chart
 
-        require_mappable(plot, len(swept), output)
+        require_survey_chart(plot, dpi, [output, census] if census else [output])
+        chosen_panels(panels, len(swept), perturb, bool(census))
+    elif panels:
+        raise BadParameter("there is no chart; add --plot FILE", param_hint="--panel")
     with progress_bar("Surveying") as progress:
         result = replay.survey(
             source,
@@ -55,6 +72,8 @@ def survey(
             seeds=seeds,
             sweep=swept,
             steps=steps,
+            perturb=perturb,
+            census=census or False,
             workers=workers,
             scheduler=scheduler,
             progress=progress,
@@ -66,9 +85,9 @@ def survey(
         )
     for note in result.plan.notes:
         tell(f"note: {note}")
-    show(*_heading(result), "", *aligned(_summary(result)))
+    show(*summary_lines(result))
     if plot:
-        show("", f"{regime_map(result, plot)}: regime map")
+        show("", f"{survey_chart(result, plot, panels, dpi)}: chart")
 
 
 def _parse_sweeps(assignments: list[str]) -> dict[str, str]:
@@ -81,32 +100,3 @@ def _parse_sweeps(assignments: list[str]) -> dict[str, str]:
             raise BadParameter(f"{key} is swept twice", param_hint="--sweep")
         sweep[key] = values
     return sweep
-
-
-def _heading(result: "Survey") -> list[str]:
-    plan = result.plan
-    resumed = f", {result.resumed:,} already in the table" if result.resumed else ""
-    runs = f"{counted(plan.runs, 'run')} of {counted(plan.steps, 'Step')}"
-    lines = [f"{result.path}: {plan.family.title}, {runs}{resumed}"]
-    if plan.left_out:
-        invalid = counted(len(plan.left_out), "invalid combination")
-        lines.append(f"Left out {invalid}; first: {plan.left_out[0].cause}")
-    return lines
-
-
-def _summary(result: "Survey") -> list[list[object]]:
-    rows = [_summary_row(result, group) for group in result.groups]
-    return [list(rows[0]), *(list(row.values()) for row in rows)]
-
-
-def _summary_row(result: "Survey", group: "Group") -> dict[str, object]:
-    from ..replay.surveys.results import value_text
-
-    means = {name: f"{mean:,.1f}" for name, mean in group.means.items()}
-    return {
-        **dict(zip(result.plan.axes, map(value_text, group.swept), strict=True)),
-        **{name: group.regimes[name] or "-" for name in result.regimes},
-        "settled_at": "-" if group.settled_at is None else group.settled_at,
-        **means,
-        "activity": f"{group.means['activity']:.1%}",
-    }

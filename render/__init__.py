@@ -1,9 +1,17 @@
 """Pictures and animations of replays."""
 
-from .charts.regime_map import regime_map
 from .charts.run_chart import run_chart
+from .charts.survey_chart import regime_map, survey_chart
 from .divergence import render_diff
 from .outputs.destination import Rendered
 from .pictures import notebook_png, render
 
-__all__ = ["Rendered", "notebook_png", "regime_map", "render", "render_diff", "run_chart"]
+__all__ = [
+    "Rendered",
+    "notebook_png",
+    "regime_map",
+    "render",
+    "render_diff",
+    "run_chart",
+    "survey_chart",
+]

@@ -6,7 +6,8 @@ from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from ...kernels.errors import unknown
+from ...kernels.errors import InputError, unknown
+from ...kernels.world import require_count
 from ...replay.files.output import staged_output
 from ...replay.text import printable
 
@@ -15,10 +16,14 @@ if TYPE_CHECKING:
 
 # Without dates, a chart of the same data is the same file.
 _METADATA = {".png": {"Software": None}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-_DOTS_PER_INCH, _TITLE_CHARACTERS_PER_INCH = 110, 11
+DEFAULT_DPI, _LEAST_DPI, _MOST_DPI = 110, 30, 1200
+_MOST_PIXELS = 1 << 28
+_TITLE_CHARACTERS_PER_INCH = 11
 
 
-def require_chart_format(path: Path) -> str:
+def require_chart(path: Path, dpi: int) -> str:
+    """The extension of a chart that can be saved so."""
+    require_count(dpi, "dpi", _LEAST_DPI, _MOST_DPI)
     if (suffix := path.suffix.lower()) not in _METADATA:
         raise unknown("chart extension", suffix, _METADATA)
     return suffix
@@ -26,19 +31,21 @@ def require_chart_format(path: Path) -> str:
 
 @contextmanager
 def chart(
-    path: Path, title: Iterable[str], inches: tuple[float, float], inputs: Iterable[Path]
+    path: Path, title: Iterable[str], inches: tuple[float, float], inputs: Iterable[Path], dpi: int
 ) -> Iterator["Figure"]:
     """A figure to draw on, saved as `path` when the block ends."""
-    suffix = require_chart_format(path)
+    suffix = require_chart(path, dpi)
+    if suffix == ".png" and inches[0] * inches[1] * dpi**2 > _MOST_PIXELS:
+        raise InputError(f"this chart is too large at {dpi} dpi", "lower it, or use .svg or .pdf")
     with staged_output(path, inputs=inputs) as partial:
         from matplotlib import rc_context
         from matplotlib.figure import Figure
 
         # A `$` in a file's name is text, not mathematics.
         with rc_context({"text.parse_math": False, "svg.hashsalt": "lifereplay", "font.size": 9}):
-            figure = Figure(inches, _DOTS_PER_INCH, layout="constrained")
+            figure = Figure(inches, dpi, layout="constrained")
             width = int(inches[0] * _TITLE_CHARACTERS_PER_INCH)
             figure.suptitle("\n".join(fill(printable(line), width) for line in title))
             yield figure
             with partial.open("wb") as file:
-                figure.savefig(file, format=suffix[1:], metadata=_METADATA[suffix])
+                figure.savefig(file, format=suffix[1:], dpi=dpi, metadata=_METADATA[suffix])

@@ -1,15 +1,13 @@
 """The regime map: a tile for each combination of two swept settings, split by regime."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...kernels import InputError
 from ...kernels.measure.regime import RegimeName
-from .chart_file import chart, require_chart_format
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import SubFigure
 
     from ...replay.surveys import Group, Survey
 
@@ -21,57 +19,36 @@ COLORS: dict[RegimeName, str] = {
     "sustained": "#ee8866",
     "too short": "#ffaabb",
 }
-_TILE_INCHES, _TILE_SHARE = (0.8, 0.5), 0.94
-_MOST_LABELED = 24
+_TILE_INCHES, _TILE_SHARE = (0.8, 0.65), 0.94
+_MOST_LABELED, _LONGEST_LEVEL_LABEL = 24, 10
 
 
-def require_mappable(path: str | Path, swept_settings: int, table: str | Path | None) -> None:
-    """Refuse a map that could not be drawn, so that a long survey need not run to find out."""
-    require_chart_format(Path(path))
-    if swept_settings > 2:
-        raise InputError(
-            f"a regime map shows two swept settings, not {swept_settings}; sweep fewer"
-        )
-    if table is not None and Path(path).resolve() == Path(table).resolve():
-        raise InputError(f"{path} cannot be both the table and the map; choose another path")
+def map_inches(survey: "Survey") -> tuple[float, float]:
+    across, upward = (min(len(values), _MOST_LABELED) for _, values in _axes_of(survey))
+    return max(across * _TILE_INCHES[0] + 1, 5.5), upward * _TILE_INCHES[1] + 1.2
 
 
-def regime_map(survey: "Survey", path: str | Path) -> Path:
-    """Draw the first swept setting across and the second upward, as .png, .svg or .pdf."""
-    from ...replay.surveys.results import value_text
+def draw_map(survey: "Survey", part: "SubFigure") -> None:
+    """The first swept setting runs across and the second upward."""
+    from ...replay.surveys.columns import value_text
 
-    plan, path = survey.plan, Path(path)
-    require_mappable(path, len(plan.axes), survey.path)
-    (x_name, xs), (y_name, ys) = [*plan.axes.items(), ("", (None,)), ("", (None,))][:2]
-    width = max(min(len(xs), _MOST_LABELED) * _TILE_INCHES[0] + 1, 5.5)
-    height = min(len(ys), _MOST_LABELED) * _TILE_INCHES[1] + 1.7
-    inputs = [*plan.files, *([survey.path] if survey.path else [])]
-    with chart(path, _title(survey), (width, height), inputs) as figure:
-        axes = figure.subplots()
-        _draw_tiles(axes, survey, xs, ys)
-        for axis, name, values in ((axes.xaxis, x_name, xs), (axes.yaxis, y_name, ys)):
-            ticks = range(0, len(values), -(-len(values) // _MOST_LABELED))
-            axis.set_ticks(ticks, [value_text(values[tick]) for tick in ticks])
-            axis.set_label_text(name)
-        axes.set(xlim=(-0.5, len(xs) - 0.5), ylim=(-0.5, len(ys) - 0.5), frame_on=False)
-        axes.tick_params(length=0)
-        figure.legend(loc="outside lower center", ncols=len(COLORS), frameon=False)
-    return path
+    (x_name, xs), (y_name, ys) = _axes_of(survey)
+    axes = part.subplots()
+    _draw_tiles(axes, survey, xs, ys)
+    for axis, name, values in ((axes.xaxis, x_name, xs), (axes.yaxis, y_name, ys)):
+        ticks = range(0, len(values), -(-len(values) // _MOST_LABELED))
+        axis.set_ticks(ticks, [value_text(values[tick]) for tick in ticks])
+        axis.set_label_text(name)
+    axes.set(xlim=(-0.5, len(xs) - 0.5), ylim=(-0.5, len(ys) - 0.5), frame_on=False)
+    axes.tick_params(length=0)
+    if len(xs) > 4 and max(len(value_text(x)) for x in xs) > _LONGEST_LEVEL_LABEL:
+        for label in axes.get_xticklabels():
+            label.set(rotation=20, horizontalalignment="right")
+    part.legend(loc="outside lower center", ncols=len(COLORS), frameon=False)
 
 
-def _title(survey: "Survey") -> list[str]:
-    from ...replay.surveys.results import value_text
-
-    plan = survey.plan
-    trial = next(iter(plan.trials.values()))
-    shown = {key: trial.settings[key] for key in ("size", "topology", "density")}
-    fixed = [
-        f"{key}={value_text(value)}"
-        for key, value in (shown | trial.rules.changes()).items()
-        if key not in plan.axes and value is not None
-    ]
-    seeds = f"{len(plan.seeds):,} seed{'s' * (len(plan.seeds) > 1)}"
-    return [f"{plan.family.title}: {seeds}, {plan.steps:,} Steps", "  ".join(fixed)]
+def _axes_of(survey: "Survey") -> list[tuple[str, tuple[Any, ...]]]:
+    return [*survey.plan.axes.items(), ("", (None,)), ("", (None,))][:2]
 
 
 def _draw_tiles(axes: "Axes", survey: "Survey", xs: Sequence[Any], ys: Sequence[Any]) -> None:
@@ -87,11 +64,16 @@ def _draw_tiles(axes: "Axes", survey: "Survey", xs: Sequence[Any], ys: Sequence[
         left = [edge + width for edge, width in zip(left, widths, strict=True)]
     if max(len(xs), len(ys)) <= _MOST_LABELED:
         for (x, y), group in tiles.items():
-            axes.text(x, y, _commonest(group), ha="center", va="center", size=8)
+            _label_tile(axes, x, y, group)
         for each in survey.plan.left_out:
             axes.text(*position(each.swept), "invalid", ha="center", va="center", size=8, c="gray")
 
 
-def _commonest(group: "Group") -> str:
+def _label_tile(axes: "Axes", x: int, y: int, group: "Group") -> None:
+    """The commonest regime, its share, and that share's 95% interval."""
     name = max(group.regimes, key=group.regimes.__getitem__)
-    return f"{name}\n{100 * group.regimes[name] // group.runs}%"
+    share = f"{name}\n{100 * group.regimes[name] // group.runs}%"
+    axes.text(x, y, share, ha="center", va="center", size=8)
+    if group.trial.is_seeded:
+        interval = f"({group.shares[name].percent_range})"
+        axes.annotate(interval, (x, y), (0, -17), textcoords="offset points", ha="center", size=6.5)

@@ -9,7 +9,7 @@ from ...kernels.measure.regime import SUSTAINED_PERCENT
 from ...replay.files.control import Progress, no_progress
 from ...replay.runs.reader import open_replay
 from ...replay.runs.series import TimeSeries, time_series
-from .chart_file import chart, require_chart_format
+from .chart_file import DEFAULT_DPI, chart, require_chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,10 +18,12 @@ _LINE, _ABRUPT, _SETTLED, _GUIDE = "#004488", "#cc3311", "#009988", "#777777"
 _WIDTH_INCHES, _PANEL_INCHES = 9.0, 1.7
 
 
-def run_chart(run: str | Path, path: str | Path, progress: Progress = no_progress) -> Path:
+def run_chart(
+    run: str | Path, path: str | Path, progress: Progress = no_progress, dpi: int = DEFAULT_DPI
+) -> Path:
     """Chart a replay as .png, .svg or .pdf, with abrupt changes, edits and settling marked."""
     path = Path(path)
-    require_chart_format(path)
+    require_chart(path, dpi)
     with open_replay(run) as replay:
         series = time_series(replay, progress)
         name = f"{replay.path.name}: {replay.family.title} {replay.grid}"
@@ -31,7 +33,7 @@ def run_chart(run: str | Path, path: str | Path, progress: Progress = no_progres
         **series.events,
     }
     inches = _WIDTH_INCHES, _PANEL_INCHES * len(panels) + 1
-    with chart(path, [name, str(series.regime)], inches, [Path(run)]) as figure:
+    with chart(path, [name, str(series.regime)], inches, [Path(run)], dpi) as figure:
         column = figure.subplots(len(panels), sharex=True)
         for axes, (label, values) in zip(column, panels.items(), strict=True):
             axes.plot(series.generation, values, color=_LINE, linewidth=0.9)

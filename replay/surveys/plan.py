@@ -2,27 +2,23 @@
 
 import math
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from ...kernels import AnyFamily, Cells, InputError
+from ...kernels import AnyFamily, Cells, InputError, World, family_named
 from ...kernels.measure.counts import MAX_STEPS
+from ...kernels.measure.damage import flipped
 from ...kernels.rules import setting_key, setting_text
 from ...kernels.world import require_count
-from ..scenarios.loading import Scenario, family_of, load_scenario
+from ..scenarios.loading import Scenario, family_of, load_scenario, rules_for
+from ..scenarios.open_plane import with_room
 from ..text import printable
-from .sweep import (
-    MAX_COMBINATIONS,
-    MAX_RUNS,
-    WORLD_KEYS,
-    Seeds,
-    Sweep,
-    parse_seeds,
-    parse_sweep,
-)
+from .columns import measure_names
+from .sweep import MAX_COMBINATIONS, MAX_RUNS, WORLD_KEYS, Seeds, Sweep, parse_seeds, parse_sweep
 from .trial import Trial
 
 Swept: TypeAlias = tuple[Any, ...]
@@ -42,57 +38,84 @@ class SurveyPlan:
     options: Mapping[str, Any]
     """For `load_scenario`."""
     family: AnyFamily
+    """The source's."""
     axes: dict[str, tuple[Any, ...]]
     seeds: tuple[int, ...]
     steps: int
+    perturb: bool
+    census: bool
     trials: dict[Swept, Trial] = field(default_factory=dict)
+    """Combinations share a trial if they differ only in rules that their family lacks."""
     left_out: list[LeftOut] = field(default_factory=list)
     notes: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
 
+    @cached_property
+    def distinct_trials(self) -> list[Trial]:
+        return list(dict.fromkeys(self.trials.values()))
+
     @property
     def runs(self) -> int:
-        return len(self.trials) * len(self.seeds)
+        return len(self.distinct_trials) * len(self.seeds)
 
-    def record_command(self, trial: Trial) -> str:
-        """The command that records a run of `trial`, once it is given `--seed` and `-o`."""
-        source = str(self.source)
+    @property
+    def title(self) -> str:
+        return ", ".join(dict.fromkeys(trial.family.title for trial in self.distinct_trials))
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """Those of every family that is run."""
+        trials = {trial.family: trial for trial in self.distinct_trials}.values()
+        settings = _merged(list(trial.settings) for trial in trials)
+        return [*settings, "seed", *_merged(map(measure_names, trials)), "record"]
+
+    def record_command(self, trial: Trial) -> str | None:
+        """The command that records a run of `trial`, once it is given `--seed` and `-o`.
+
+        There is none for a scenario's own patterns under another family.
+        """
+        source, pattern = str(self.source), trial.pattern or self.options.get("pattern")
+        if trial.family is not self.family:
+            if trial.cells is not None and pattern is None:
+                return None
+            source = trial.family_name
         words = ["lifereplay", "record", f"./{source}" if source.startswith("-") else source]
-        for option, value in _record_options(trial, self.options.get("pattern")):
+        for option, value in _record_options(trial, pattern):
             words += [] if value is None else [f"--{option}", str(value)]
         return printable(shlex.join(words))
 
 
 def make_plan(
-    source: str | Path, seeds: Seeds, sweep: Sweep, steps: int, options: Mapping[str, Any]
+    source: str | Path,
+    seeds: Seeds,
+    sweep: Sweep,
+    steps: int,
+    options: Mapping[str, Any],
+    perturb: bool = False,
+    census: bool = False,
 ) -> SurveyPlan:
     family, steps = family_of(source), require_count(steps, "steps", maximum=MAX_STEPS)
-    plan = SurveyPlan(
-        source, options, family, parse_sweep(sweep, family), parse_seeds(seeds), steps
-    )
+    axes = parse_sweep(sweep, family)
+    plan = SurveyPlan(source, options, family, axes, parse_seeds(seeds), steps, perturb, census)
     _refuse_conflicts(plan)
     _refuse_excess(plan)
-    boards: dict[bytes, Cells] = {}
-    for swept in product(*plan.axes.values()):
-        try:
-            scenario = _scenario(plan, dict(zip(plan.axes, swept, strict=True)))
-        except InputError as error:
-            plan.left_out.append(LeftOut(swept, str(error), error.cause))
-            continue
-        plan.trials[swept] = _trial(scenario, steps, boards)
-        plan.notes, plan.files = scenario.notes, scenario.files
+    _add_trials(plan)
     if not plan.trials:
         raise InputError(plan.left_out[0].reason)
-    return replace(plan, notes=plan.notes + _seed_notes(plan))
+    if len(plan.seeds) > 1 and not any(trial.is_seeded for trial in plan.distinct_trials):
+        plan.notes += (
+            "the opening has no soup, so every seed gives the same run; add --density to vary it",
+        )
+    return plan
 
 
 def _refuse_conflicts(plan: SurveyPlan) -> None:
     if plan.options.get("seed") is not None:
-        raise InputError("a survey takes several seeds; give seeds, not seed")
+        raise InputError("a survey takes several seeds", "give seeds, not seed")
     given = [key for key, value in plan.options.items() if value is not None]
     for key in (*given, *map(setting_key, plan.options.get("rules") or ())):
         if key in plan.axes:
-            raise InputError(f"{key} is both set and swept; keep one of the two")
+            raise InputError(f"{key} is both set and swept", "keep one of the two")
 
 
 def _refuse_excess(plan: SurveyPlan) -> None:
@@ -102,29 +125,66 @@ def _refuse_excess(plan: SurveyPlan) -> None:
         (combinations * len(plan.seeds), MAX_RUNS, "runs"),
     ):
         if count > limit:
-            raise InputError(f"{count:,} {what} are more than {limit:,}; split the survey")
+            raise InputError(f"{count:,} {what} are more than {limit:,}", "split the survey")
 
 
-def _scenario(plan: SurveyPlan, swept: dict[str, Any]) -> Scenario:
-    world = {key: swept.pop(key) for key in WORLD_KEYS if key in swept}
-    rules = {**(plan.options.get("rules") or {}), **swept}
-    return load_scenario(plan.source, **{**plan.options, **world, "rules": rules}, steps=plan.steps)
+def _add_trials(plan: SurveyPlan) -> None:
+    """Equal trials become one, and so do the equal boards of different trials."""
+    boards: dict[bytes, Cells] = {}
+    trials: dict[str, Trial] = {}
+    notes: list[str] = []
+    files: list[Path] = []
+    for swept in product(*plan.axes.values()):
+        values = dict(zip(plan.axes, swept, strict=True))
+        try:
+            scenario = _scenario(plan, values)
+            world = _with_room_for_both(scenario) if plan.perturb else scenario.world
+        except InputError as error:
+            plan.left_out.append(LeftOut(swept, str(error), error.cause))
+            continue
+        trial = Trial.of(world, plan.steps, values.get("pattern"), plan.perturb, plan.census)
+        if trial.cells is not None:
+            key = str(trial.grid).encode() + trial.cells.tobytes()
+            trial = replace(trial, cells=boards.setdefault(key, trial.cells))
+        plan.trials[swept] = trials.setdefault(trial.digest, trial)
+        notes += scenario.notes
+        files += scenario.files
+    plan.notes, plan.files = tuple(dict.fromkeys(notes)), tuple(dict.fromkeys(files))
 
 
-def _trial(scenario: Scenario, steps: int, boards: dict[bytes, Cells]) -> Trial:
-    """Trials that open with equal cells share one array, through `boards`."""
-    world, opening = scenario.world, scenario.world.start.opening
-    cells = opening.cells
-    if cells is not None:
-        cells = boards.setdefault(str(world.grid).encode() + cells.tobytes(), cells)
-    return Trial(world.family.name, world.rules, world.grid, world.settings.density, cells, steps)
+def _scenario(plan: SurveyPlan, swept: Mapping[str, Any]) -> Scenario:
+    options = {**plan.options, **{key: swept[key] for key in WORLD_KEYS if key in swept}}
+    rules = dict(plan.options.get("rules") or {})
+    rules |= {key: value for key, value in swept.items() if key not in WORLD_KEYS}
+    if "family" in swept:
+        options["family"] = family = family_named(swept["family"])
+        # A rule that no swept family has is kept, so that it is refused.
+        known = {
+            key for name in plan.axes["family"] for key in rules_for(family_named(name), rules)
+        }
+        rules = rules_for(family, rules) | {key: rules[key] for key in rules.keys() - known}
+    return load_scenario(plan.source, **{**options, "rules": rules}, steps=plan.steps)
 
 
-def _seed_notes(plan: SurveyPlan) -> tuple[str, ...]:
-    is_seeded = plan.family.matched or any(trial.density for trial in plan.trials.values())
-    if is_seeded or len(plan.seeds) == 1:
-        return ()
-    return ("the opening has no soup, so every seed gives the same run; add --density to vary it",)
+def _with_room_for_both(scenario: Scenario) -> World:
+    """A board that stands in for the open plane must hold the perturbed run too."""
+    if not scenario.grows:
+        return scenario.world
+    roomy = with_room(flipped(scenario.world), scenario.steps)
+    return scenario.world.resized((roomy.grid.width, roomy.grid.height))
+
+
+def _merged(lists: Iterable[list[str]]) -> list[str]:
+    """Every name once, keeping the order within each list."""
+    merged: list[str] = []
+    for names in lists:
+        at = len(merged)
+        for name in reversed(names):
+            if name in merged:
+                at = merged.index(name)
+            else:
+                merged.insert(at, name)
+    return merged
 
 
 def _record_options(trial: Trial, pattern: str | Path | None) -> Iterator[tuple[str, object]]:

@@ -4,29 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean, median_low
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ...kernels.measure.regime import REGIMES, RegimeName
-from ...kernels.rules import setting_text
-from .plan import SurveyPlan, Swept
-from .trial import Measured, Trial, total_names
+from .columns import Row, measure_names, measure_values
+from .groups import Group
+from .measuring import Measured
+from .plan import SurveyPlan
+from .trial import Trial
 
 Results: TypeAlias = dict[tuple[Trial, int], Measured]
 """By trial and seed."""
-Row: TypeAlias = dict[str, Any]
-
-
-class Group(NamedTuple):
-    """The runs of one combination of swept settings."""
-
-    swept: Swept
-    runs: int
-    regimes: dict[RegimeName, int]
-    settled_at: int | None
-    """The median among the runs that settled or died out."""
-    means: dict[str, float]
-    """Per run: `abrupt_changes`, `activity`, `population` and each total."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +24,7 @@ class Survey:
     results: Results
     resumed: int
     """How many of the runs were in the table already."""
+    census_path: Path | None = None
 
     def __repr__(self) -> str:
         return f"<Survey of {self.plan.source}: {self.plan.runs} runs of {self.plan.steps} Steps>"
@@ -48,59 +37,46 @@ class Survey:
         ]
 
     @cached_property
+    def objects(self) -> list[Row]:
+        """The census: a row for each kind of object under each combination of settings."""
+        once_each = {group.trial: group for group in self.groups}.values()
+        return [row for group in once_each for row in _object_rows(self.plan, group)]
+
+    @cached_property
     def regimes(self) -> list[RegimeName]:
         """Those that some run is in."""
         return [name for name in REGIMES if any(group.regimes[name] for group in self.groups)]
 
     @cached_property
     def groups(self) -> list[Group]:
-        names = total_names(self.plan.family)
-        return [
-            _group(swept, [self.results[trial, seed] for seed in self.plan.seeds], names)
-            for swept, trial in self.plan.trials.items()
-        ]
+        by_trial = dict(in_order(self.plan, self.results))
+        return [Group(swept, trial, by_trial[trial]) for swept, trial in self.plan.trials.items()]
 
 
 def in_order(plan: SurveyPlan, results: Results) -> Iterator[tuple[Trial, dict[int, Measured]]]:
-    for trial in plan.trials.values():
+    for trial in plan.distinct_trials:
         yield trial, {seed: results[trial, seed] for seed in plan.seeds}
 
 
 def rows_of(plan: SurveyPlan, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[Row]:
-    command, names = plan.record_command(trial), total_names(plan.family)
+    shared, names = dict.fromkeys(plan.columns) | trial.settings, measure_names(trial)
+    command = plan.record_command(trial)
     for seed, measured in by_seed.items():
-        values = _values(measured, names)
-        yield {**trial.settings, "seed": seed, **values, "record": f"{command} --seed {seed}"}
+        values = dict(zip(names, measure_values(measured), strict=True))
+        yield {**shared, "seed": seed, **values, "record": command and f"{command} --seed {seed}"}
 
 
-def column_names(plan: SurveyPlan) -> list[str]:
-    settings = next(iter(plan.trials.values())).settings
-    return [*settings, "seed", *Measured._fields[:-1], *total_names(plan.family), "record"]
+def object_columns(plan: SurveyPlan) -> list[str]:
+    kind = "apgcode", "name", "period", "displacement"
+    return [*plan.axes, *kind, "count", "share", "runs", "seed", "record"]
 
 
-def value_text(value: object) -> str:
-    """A value as a table shows it, in a form that a spreadsheet saves again unchanged."""
-    if isinstance(value, tuple):
-        return f"[{setting_text(value)}]"
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return "" if value is None else setting_text(value)
-
-
-def _values(measured: Measured, total_names: list[str]) -> Row:
-    values = measured._asdict()
-    totals = values.pop("totals")
-    return values | dict(zip(total_names, totals, strict=True))
-
-
-def _group(swept: Swept, runs: list[Measured], total_names: list[str]) -> Group:
-    rows = [_values(run, total_names) for run in runs]
-    settled = [run.settled_at for run in runs if run.settled_at is not None]
-    averaged = ("abrupt_changes", "activity", "population", *total_names)
-    return Group(
-        swept,
-        len(runs),
-        regimes={name: sum(run.regime == name for run in runs) for name in REGIMES},
-        settled_at=median_low(settled) if settled else None,
-        means={name: fmean(row[name] or 0 for row in rows) for name in averaged},
-    )
+def _object_rows(plan: SurveyPlan, group: Group) -> Iterator[Row]:
+    names, command = object_columns(plan), plan.record_command(group.trial)
+    swept = [group.trial.settings.get(key) for key in plan.axes]
+    found = sum(each.total for each in group.objects)
+    for each in group.objects:
+        kind = each.apgcode, each.name, each.period, each.displacement
+        counts = each.total, round(each.total / found, 6), each.runs
+        example = each.seed, command and f"{command} --seed {each.seed}"
+        yield dict(zip(names, [*swept, *kind, *counts, *example], strict=True))

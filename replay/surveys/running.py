@@ -1,8 +1,9 @@
 """Hands a survey's runs to the workers and keeps what they finish."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,17 +14,19 @@ from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
 from ..files.threads import usable_cores
-from .cluster import cluster_workers
+from .measuring import Measured
 from .plan import SurveyPlan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
-from .table import Append, Table
-from .trial import Measured, Trial
-from .workers import MAX_WORKERS, TaskFailed, Workers, local_workers
+from .table import Append, Table, write_objects
+from .trial import Trial
+from .workers import MAX_WORKERS, Pending, Workers, local_workers
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
 # Tasks are long enough to repay their trip, and short enough to share evenly and to lose little.
 _CELL_STEPS_PER_TASK, _MOST_RUNS_PER_TASK, _TASKS_PER_WORKER = 1 << 30, 256, 16
+# Few enough are handed out that some remain for workers that join later.
+_UNDER_WAY_PER_WORKER = 3
 _SIGNAL_POLL_SECONDS = 0.1
 
 
@@ -49,6 +52,8 @@ class _Team(NamedTuple):
 
     def started(self, plan: SurveyPlan) -> AbstractContextManager[Workers]:
         if self.scheduler:
+            from .cluster import cluster_workers
+
             return cluster_workers(self.scheduler)
         return local_workers(min(self.local, plan.runs))
 
@@ -60,6 +65,8 @@ def survey(
     seeds: Seeds = DEFAULT_SEEDS,
     sweep: Sweep | None = None,
     steps: int = DEFAULT_STEPS,
+    perturb: bool = False,
+    census: str | Path | bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -68,10 +75,25 @@ def survey(
     """Classify a run for each seed and each valid combination of the values in `sweep`.
 
     The CSV table `output` gets a row for each run, and keeps those that it already has.
+    `perturb` also follows a copy of each run with one cell flipped. `census` counts the objects
+    that each run leaves; if it is a path, their totals are written there.
     `world_options` are `load_scenario`'s: size, density, topology, pattern and rules.
     """
     team = _Team.of(workers, scheduler)
-    plan = make_plan(source, seeds, sweep or {}, steps, world_options)
+    plan = make_plan(source, seeds, sweep or {}, steps, world_options, perturb, bool(census))
+    if isinstance(census, bool) or not census:
+        return _surveyed(plan, output, team, progress)
+    if output is not None and Path(output).resolve() == Path(census).resolve():
+        raise InputError(f"{census} cannot be both the table and the census", "choose another path")
+    with staged_output(census, inputs=[*plan.files, *([output] if output else [])]) as partial:
+        result = replace(_surveyed(plan, output, team, progress), census_path=Path(census))
+        write_objects(result, partial)
+    return result
+
+
+def _surveyed(
+    plan: SurveyPlan, output: str | Path | None, team: _Team, progress: Progress
+) -> Survey:
     results: Results = {}
     if output is None:
         _complete(plan, results, team, nullcontext(), progress)
@@ -97,9 +119,8 @@ def _complete(
     progress: Progress,
 ) -> None:
     """Add the missing runs to `results`, and to the journal as they finish."""
-    missing = plan.runs - len(results)
     with team.started(plan) as workers, journal as append, held_signals() as signals:
-        tasks = _tasks(plan, results, missing // (workers.size * _TASKS_PER_WORKER))
+        tasks = _tasks(plan, results, workers)
         for trial, by_seed in _finished(tasks, workers, lambda: bool(signals)):
             if append:
                 append(trial, by_seed)
@@ -110,31 +131,31 @@ def _complete(
         raise Interrupted(f"interrupted: {len(results):,} of {plan.runs:,} runs {kept}", signals[0])
 
 
-def _tasks(plan: SurveyPlan, results: Results, fair_share: int) -> Iterator[_Task]:
-    for trial in plan.trials.values():
-        seeds = [seed for seed in plan.seeds if (trial, seed) not in results]
+def _tasks(plan: SurveyPlan, results: Results, workers: Workers) -> Iterator[_Task]:
+    """Each is sized for the workers that there are when it is asked for."""
+    missing = plan.runs - len(results)
+    for trial in plan.distinct_trials:
+        seeds = iter([seed for seed in plan.seeds if (trial, seed) not in results])
         affordable = _CELL_STEPS_PER_TASK // (trial.grid.cells * (trial.steps + 1))
-        size = max(min(fair_share, affordable, _MOST_RUNS_PER_TASK), 1)
-        for start in range(0, len(seeds), size):
-            yield _Task(trial, seeds[start : start + size])
+        while True:
+            fair_share = missing // (max(workers.size(), 1) * _TASKS_PER_WORKER)
+            size = max(min(fair_share, affordable, _MOST_RUNS_PER_TASK), 1)
+            if not (batch := list(islice(seeds, size if trial.is_seeded else None))):
+                break
+            yield _Task(trial, batch)
 
 
 def _finished(
     tasks: Iterator[_Task], workers: Workers, stop: Callable[[], bool]
 ) -> Iterator[tuple[Trial, Mapping[int, Measured]]]:
     """Results in the order that they arrive, with a bounded number of tasks under way."""
-    pending: dict[Future[list[Measured]], _Task] = {}
-    try:
-        while not stop():
-            for task in islice(tasks, workers.size * _TASKS_PER_WORKER - len(pending)):
-                pending[workers.submit(*task)] = task
-            if not pending:
-                return
-            for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:
-                trial, seeds = pending.pop(future)
-                yield trial, dict(zip(seeds, future.result(), strict=True))
-    except MemoryError:
-        raise
-    except Exception as error:
-        if not stop():  # A signal to the whole process group ends the workers too.
-            raise TaskFailed("a run failed") from error
+    pending: dict[Pending, _Task] = {}
+    while not stop():
+        room = max(workers.size(), 1) * _UNDER_WAY_PER_WORKER - len(pending)
+        for task in islice(tasks, max(room, 0)):
+            pending[workers.submit(*task)] = task
+        if not pending:
+            return
+        for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:
+            trial, seeds = pending.pop(future)
+            yield trial, dict(zip(seeds, workers.result(future), strict=True))

@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterable, Mapping
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any, TypeAlias
 
-from ...kernels import AnyFamily, Grid, InputError
+from ...kernels import AnyFamily, Grid, InputError, family_named
 from ...kernels.errors import unknown
-from ...kernels.grid import parse_size, parse_topology
+from ...kernels.grid import MAX_SIDE, parse_size, parse_topology
 from ...kernels.opening import MAX_SEED, Opening
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
+from ..patterns import read_pattern
+from ..patterns.golly import Overrides
 
 MAX_RUNS, MAX_COMBINATIONS = 1_000_000, 10_000
-WORLD_KEYS = ("size", "topology", "density")
+WORLD_KEYS = ("family", "pattern", "size", "topology", "density")
 
 Seeds: TypeAlias = str | int | Iterable[int]
 Sweep: TypeAlias = Mapping[str, str | Iterable[object]]
 
+# Whether a pattern's own rule and grid can be run depends on the rest of its combination.
+_ANY_HEADER = Overrides(True, (MAX_SIDE, MAX_SIDE), "torus")
 _RANGE = re.compile(r"(\d{1,20})\s*(?:-|–|\.\.)\s*(\d{1,20})")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^\[\]]*\])")
 
@@ -30,18 +35,27 @@ def parse_seeds(seeds: Seeds) -> tuple[int, ...]:
 
 def parse_sweep(sweep: Sweep, family: AnyFamily) -> dict[str, tuple[Any, ...]]:
     """Each setting's distinct values, in the order given. Each must be valid by itself."""
-    axes = {}
+    listed: dict[str, list[object]] = {}
     for typed_key, values in sweep.items():
         key = setting_key(typed_key)
         if key in ("seed", "seeds"):
-            raise InputError("seeds are not swept; give them with --seeds")
-        if key not in (known := (*family.rules.__struct_fields__, *WORLD_KEYS)):
-            raise unknown("setting", typed_key, known)
-        if key in axes:
-            raise InputError(f"{key} is swept twice; give all of its values at once")
-        listed = _listed(values, key, MAX_COMBINATIONS)
-        axes[key] = tuple(dict.fromkeys(_canonical(family, key, value) for value in listed))
-    return axes
+            raise InputError("seeds are not swept", "give them with --seeds")
+        if key in listed:
+            raise InputError(f"{key} is swept twice", "give all of its values at once")
+        listed[key] = _listed(values, key, MAX_COMBINATIONS)
+    families = [family_named(str(name)) for name in listed.get("family", ())] or [family]
+    return {key: _axis(families, key, values) for key, values in listed.items()}
+
+
+def _axis(families: list[AnyFamily], key: str, values: list[object]) -> tuple[Any, ...]:
+    owners = {rule: each for each in families for rule in each.rules.__struct_fields__}
+    if key not in (known := (*owners, *WORLD_KEYS)):
+        raise unknown("setting", key, known)
+    distinct = tuple(dict.fromkeys(_canonical(owners.get(key), key, value) for value in values))
+    if key == "size" and len(families) == 1:
+        for size in distinct:
+            families[0].require_size(Grid(*parse_size(size)))
+    return distinct
 
 
 def _listed(values: str | Iterable[object], name: str, limit: int) -> list[object]:
@@ -74,17 +88,31 @@ def _seed(value: object) -> int:
     return require_count(value, "a seed", maximum=MAX_SEED)
 
 
-def _canonical(family: AnyFamily, key: str, value: Any) -> object:
+def _canonical(owner: AnyFamily | None, key: str, value: Any) -> Any:
+    """`owner` is a family that has the rule `key`, if it is a rule."""
+    if owner:
+        return getattr(owner.make_rules({key: value}), key)
     match key:
+        case "family":
+            return family_named(str(value)).name
+        case "pattern":
+            return _pattern(value)
         case "size":
-            grid = Grid(*parse_size(value))
-            family.require_size(grid)
-            return str(grid)
+            return str(Grid(*parse_size(value)))
         case "topology":
             return parse_topology(str(value))
-        case "density":
-            return Opening(density=_number(value)).density
-    return getattr(family.make_rules({key: value}), key)
+    return Opening(density=_number(value)).density
+
+
+def _pattern(value: object) -> str:
+    """The name or path of a pattern that opens, spelled so that it cannot act as a formula."""
+    if not isinstance(value, str | Path):
+        raise InputError(f"a swept pattern cannot be {value!r:.60}", "give its name or its path")
+    text = str(value)
+    if not text.isprintable() or text != text.strip():
+        raise InputError(f"a table cannot name the pattern {text!r:.60}", "rename its file")
+    read_pattern(text, Path(), _ANY_HEADER)
+    return f"./{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def _number(value: Any) -> float:

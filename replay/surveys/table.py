@@ -17,13 +17,15 @@ from typing import TextIO, TypeAlias
 import msgspec
 
 from ...kernels import InputError
+from .columns import parse_measures, value_text
+from .measuring import Measured
 from .plan import SurveyPlan
-from .results import Results, column_names, in_order, rows_of, value_text
-from .trial import Measured, Trial, total_names
+from .results import Results, Survey, in_order, object_columns, rows_of
+from .trial import Trial
 
 Append: TypeAlias = Callable[[Trial, Mapping[int, Measured]], None]
 
-_MAX_LINE = 1 << 16
+_MAX_LINE, _MAX_CENSUS_LINE = 1 << 16, 1 << 28
 _CHECK = re.compile(r"[0-9a-f]{12}-[0-9a-f]{8}")
 _REMEDY = "choose another output path, or delete it to start again"
 
@@ -31,8 +33,9 @@ _REMEDY = "choose another output path, or delete it to start again"
 class Table:
     def __init__(self, plan: SurveyPlan, path: Path) -> None:
         self._plan, self._path = plan, path
-        self._header = [*column_names(plan), "check"]
-        self._trials = {trial.digest: trial for trial in plan.trials.values()}
+        self._header = [*plan.columns, "check"]
+        self._trials = {trial.digest: trial for trial in plan.distinct_trials}
+        self._max_line = _MAX_CENSUS_LINE if plan.census else _MAX_LINE
         self._seeds = frozenset(plan.seeds)
         self._has_header = False
         self._torn_bytes = 0
@@ -41,11 +44,12 @@ class Table:
     def read(self) -> Results:
         """The finished runs. Anything that is not ours is refused and left as it is."""
         results: Results = {}
+        csv.field_size_limit(max(csv.field_size_limit(), self._max_line))
         if self._path.is_file():
             with self._path.open(
                 encoding="utf-8-sig", errors="surrogateescape", newline=""
             ) as file:
-                for number, line in enumerate(iter(partial(file.readline, _MAX_LINE), ""), 1):
+                for number, line in enumerate(iter(partial(file.readline, self._max_line), ""), 1):
                     self._read_line(number, line, results)
         return results
 
@@ -66,7 +70,7 @@ class Table:
                 _write(file, self._lines(trial, by_seed))
 
     def _lines(self, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[list[str]]:
-        # No cell can act as a formula: text from outside appears only inside the command.
+        # No cell can act as a formula: outside text is inside the command, or a safe path.
         for row in rows_of(self._plan, trial, by_seed):
             cells = list(map(value_text, row.values()))
             yield [*cells, f"{trial.digest}-{_checksum(cells)}"]
@@ -88,13 +92,14 @@ class Table:
 
     def _is_torn(self, line: str, cells: list[str]) -> bool:
         """Whether this is the start of a line of ours, cut off by a kill or a full disk."""
-        if line.endswith(("\n", "\r")) or len(line) == _MAX_LINE:
+        if line.endswith(("\n", "\r")) or len(line) == self._max_line:
             return False
         written = line.rstrip("\0")  # A power failure can leave zeros.
         if not self._has_header:
             return ",".join(self._header).startswith(written)
-        start = f"{self._plan.family.name},"
-        return start.startswith(written[: len(start)]) and not _CHECK.fullmatch(cells[-1])
+        starts = {f"{trial.family_name}," for trial in self._trials.values()}
+        is_ours = any(start.startswith(written[: len(start)]) for start in starts)
+        return is_ours and not _CHECK.fullmatch(cells[-1])
 
     def _require_header(self, cells: list[str]) -> None:
         if [cell.lower() for cell in cells] == self._header:
@@ -103,6 +108,10 @@ class Table:
             cause = "does not begin with a survey's comma-separated UTF-8 header"
         elif missing := [name for name in self._header if name not in cells]:
             cause = f"was made with other settings or edited: it has no column {missing[0]}"
+        elif added := [
+            name for name in ("healed_at", "objects") if name in {*cells} - {*self._header}
+        ]:
+            cause = f"was made with --perturb or --census: it has the column {added[0]}"
         else:
             cause = "has columns that were added or moved"
         raise InputError(f"{self._path} {cause}; {_REMEDY}")
@@ -113,32 +122,34 @@ class Table:
             if checksum != _checksum(cells[:-1]):
                 raise ValueError(checksum)
             row = dict(zip(self._header, cells, strict=True))
-            seed, measured = int(row["seed"]), self._measured(row)
-        except (ValueError, msgspec.ValidationError):
+            seed, trial = int(row["seed"]), self._trials.get(digest)
+            if trial and seed in self._seeds:
+                return (trial, seed), parse_measures(trial, row)
+        except (ValueError, msgspec.MsgspecError):
             raise InputError(
                 f"line {number} of {self._path} was changed after the survey wrote it, perhaps by "
                 "a spreadsheet; delete that line to run it again, or choose another output path"
             ) from None
-        if digest not in self._trials or seed not in self._seeds:
-            raise InputError(
-                f"{self._path} was made with other settings: line {number} has "
-                f"{self._difference(row)}; repeat its settings, {_REMEDY}"
-            )
-        return (self._trials[digest], seed), measured
-
-    def _measured(self, row: Mapping[str, str]) -> Measured:
-        values = [row[name].lower() or None for name in Measured._fields[:-1]]
-        totals = [row[name] for name in total_names(self._plan.family)]
-        return msgspec.convert([*values, totals], Measured, strict=False)
+        raise InputError(
+            f"{self._path} was made with other settings: line {number} has {self._difference(row)}",
+            f"repeat its settings, {_REMEDY}",
+        )
 
     def _difference(self, row: Mapping[str, str]) -> str:
         if int(row["seed"]) not in self._seeds:
             return f"seed {row['seed']}"
         planned = [trial.settings for trial in self._trials.values()]
-        for key in planned[0]:
-            if all(value_text(each[key]).lower() != row[key].lower() for each in planned):
+        for key in self._header[: self._header.index("seed")]:
+            if all(value_text(each.get(key)).lower() != row[key].lower() for each in planned):
                 return f"{key} {row[key][:60] or 'none'}"
         return "another opening"
+
+
+def write_objects(survey: Survey, path: Path) -> None:
+    """The census, which follows from the table's rows and so is always written whole."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        _write(file, [object_columns(survey.plan)])
+        _write(file, (list(map(value_text, row.values())) for row in survey.objects))
 
 
 def _checksum(cells: list[str]) -> str:

@@ -1,44 +1,52 @@
-"""One combination of settings, and what a worker does with it: run it from some seeds."""
+"""One combination of settings: everything that a run needs but its seed."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from ...kernels import AnyFamily, Cells, Counter, Grid, Rules, World
-from ...kernels.measure.counts import Watcher, tally
-from ...kernels.measure.regime import RegimeName, classify
-
-
-class Measured(NamedTuple):
-    regime: RegimeName
-    settled_at: int | None
-    period: int | None
-    abrupt_changes: int
-    activity: float | None
-    population: int
-    totals: tuple[int, ...]
-    """In the order of `total_names`."""
+from ...kernels import AnyFamily, Cells, Grid, Rules, World, family_named
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Everything but the seed. It needs no file, so it can travel to another machine."""
+    """It needs no file, so it can travel to another machine."""
 
-    family: str
+    family_name: str
     rules: Rules
     grid: Grid
     density: float | None
     cells: Cells | None
     steps: int
+    pattern: str | None = None
+    """As the table names it, if patterns are swept."""
+    perturb: bool = False
+    census: bool = False
+
+    @classmethod
+    def of(
+        cls, world: World, steps: int, pattern: str | None, perturb: bool, census: bool
+    ) -> "Trial":
+        settings, cells = world.settings, world.start.opening.cells
+        opening = settings.rules, settings.grid, settings.density, cells
+        return cls(world.family.name, *opening, steps, pattern, perturb, census)
+
+    @property
+    def family(self) -> AnyFamily:
+        """With `of`, the only place that knows how a family gets to a worker."""
+        return family_named(self.family_name)
+
+    @property
+    def is_seeded(self) -> bool:
+        """Whether different seeds can give different runs."""
+        return self.family.matched or bool(self.density)
 
     @cached_property
     def settings(self) -> dict[str, object]:
         return {
-            "family": self.family,
+            "family": self.family_name,
+            **({"pattern": self.pattern} if self.pattern else {}),
             "size": str(self.grid),
             "topology": self.grid.topology,
             "density": self.density,
@@ -61,37 +69,3 @@ class Trial:
             density=self.density,
             cells=self.cells,
         )
-
-
-def run_seeds(trial: Trial, seeds: Iterable[int], watch: Watcher | None = None) -> list[Measured]:
-    return [_measure(trial, seed, watch) for seed in seeds]
-
-
-def total_names(family: AnyFamily) -> list[str]:
-    """Each departure from Life, followed by its kinds if it has several."""
-    return list(_totals(family))
-
-
-def _measure(trial: Trial, seed: int, watch: Watcher | None) -> Measured:
-    world = trial.world(seed)
-    counted = tally(world, trial.steps, watch)
-    regime, events, totals = classify(counted), counted.events(), _totals(world.family).values()
-    return Measured(
-        regime.name,
-        regime.settled_at,
-        regime.period,
-        regime.abrupt_changes,
-        regime.activity,
-        population=int(counted.populations(np.array(trial.steps))),
-        totals=tuple(sum(events[kind.singular] for kind in kinds) for kinds in totals),
-    )
-
-
-@cache
-def _totals(family: AnyFamily) -> dict[str, tuple[Counter, ...]]:
-    """The counters that add up to each total."""
-    totals = {}
-    for counter in family.departures:
-        totals[counter.name] = kinds = tuple(family.kinds_of(counter))
-        totals |= {kind.name: (kind,) for kind in kinds}
-    return totals

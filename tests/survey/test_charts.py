@@ -25,8 +25,9 @@ def test_a_regime_map_puts_each_combination_in_its_place(tmp_path, figures):
     options = ["--size", "20", "--seeds", "1-2", "--steps", "200", *sweeps]
     outputs = ["-o", str(tmp_path / "t.csv"), "--plot", str(tmp_path / "map.png")]
     assert cli.run(["survey", "mutual-aid", *options, *outputs]) == 0
-    (axes,) = figures[0].axes
+    axes, _ = figures[0].axes
     labels = {text.get_position(): text.get_text() for text in axes.texts}
+    assert "(34-100%)" in labels.values()
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("support_min", "drain_max")
     assert [labels[0, 0], labels[0, 1], labels[1, 1]] == [
         "sustained\n100%",
@@ -73,3 +74,33 @@ def test_a_chart_of_no_steps_and_never_over_its_replay(tmp_path):
         assert image.format == "PNG"
     with pytest.raises(replay.OutputError, match="would overwrite the input"):
         render.run_chart(path, path)
+
+
+def test_each_measure_gets_a_panel_with_its_figures(tmp_path, figures):
+    options = {"seeds": "1-5", "size": 20, "steps": 300, "perturb": True, "census": True}
+    survey = replay.survey("life", sweep={"family": "life,mutual-aid"}, **options)
+    render.survey_chart(survey, tmp_path / "all.png")
+    _, active, damage, unhealed, objects = figures[0].axes
+    rows = survey.rows[5:]
+    assert active.lines[1].get_ydata()[-1] == 20 * sum(row["settled_at"] is None for row in rows)
+    assert damage.lines[1].get_ydata()[-1] == np.mean([row["damage"] for row in rows])
+    assert unhealed.lines[1].get_ydata()[-1] == 20 * sum(row["damage"] > 0 for row in rows)
+    assert "block" in [label.get_text() for label in objects.get_yticklabels()]
+    assert not any("$" in label.get_text() for label in damage.get_xticklabels())
+
+
+def test_panels_of_one_empty_run_without_steps(tmp_path):
+    options = {"seeds": 1, "size": 8, "density": 0, "steps": 0, "perturb": True, "census": True}
+    assert render.survey_chart(replay.survey("life", **options), tmp_path / "all.svg").exists()
+
+
+@pytest.mark.parametrize("command", ["survey life -o t.csv --seeds 1 -n 5", "info run.h5"])
+def test_a_chart_takes_a_resolution(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    replay.record("life", "run.h5", size=8, steps=2)
+    widths = []
+    for dpi in ("40", "80"):
+        assert cli.run([*command.split(), "--plot", "chart.png", "--dpi", dpi]) == 0
+        with Image.open("chart.png") as image:
+            widths.append(image.width)
+    assert widths[1] == 2 * widths[0]
