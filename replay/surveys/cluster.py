@@ -163,7 +163,7 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask", "install it with pip install 'lifereplay[cluster]'"
+            "--scheduler needs Dask", "install it with pip install 'dask[distributed]'"
         ) from None
     connect: Callable[..., Any] = Client
     try:
