@@ -1,4 +1,4 @@
-"""`census` against a NumPy and SciPy script, and what it adds to a survey."""
+"""`census` against a NumPy and SciPy script that also remembers the shapes that it has met."""
 
 from collections import Counter
 from functools import cache
