@@ -13,6 +13,7 @@ from .census import census
 from .conform import conform
 from .demo import demo
 from .diff import diff
+from .events import events
 from .explain import explain
 from .export import export
 from .failures import CLOSED_PIPE, report_failure
@@ -44,6 +45,7 @@ app.command()(verify)
 app.command()(conform)
 app.command()(diff)
 app.command()(explain)
+app.command()(events)
 app.command()(census)
 app.command()(render)
 app.command()(view)

@@ -52,6 +52,17 @@ class Counter(NamedTuple):
         found: Mask = np.logical_or.reduce([array == value for value in self.values])
         return found
 
+    def places(
+        self, evidence: Mapping[str, Cells], matching: Matching | None, within: Mask | None = None
+    ) -> Mask:
+        """One cell for each occurrence: of a pair with both ends `within`, the first."""
+        found = self.cells(evidence) if within is None else self.cells(evidence) & within
+        if matching and self.cells_each == 2:
+            ends = np.flatnonzero(found)
+            others = matching.partners[ends]
+            found.flat[ends[(others < ends) & found.flat[others]]] = False
+        return found
+
     def count(self, evidence: Mapping[str, Cells]) -> int:
         return self.count_in(value_counts(evidence[self.array]))
 

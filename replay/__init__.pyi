@@ -24,6 +24,7 @@ from .exchange.importing import import_run
 from .files.control import Progress
 from .patterns import Pattern, parse_pattern, read_pattern
 from .runs.causes import explain
+from .runs.event_list import Event, events
 from .runs.frame import Frame, World
 from .runs.objects import Census, ObjectCount, census
 from .runs.publishing import branching, recording
@@ -42,6 +43,7 @@ __all__ = [
     "Conformance",
     "DamagedReplay",
     "Difference",
+    "Event",
     "Exported",
     "Frame",
     "InputError",
@@ -70,6 +72,7 @@ __all__ = [
     "describe",
     "describe_change",
     "diff",
+    "events",
     "explain",
     "export",
     "import_run",

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 
 def printable(text: object) -> str:
     """One line with control characters spelled out, safe for a terminal or XML."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+    line = str(text)
+    if line.isprintable():
+        return line
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
 
 
 def aligned(rows: Iterable[Iterable[object]], indent: str = "") -> list[str]:

@@ -24,8 +24,8 @@ MAX_CONFIG_BYTES = 1 << 16
 ARRAY_DIGESTS = "array_digests"
 
 Origin: TypeAlias = Literal["recorded", "imported"]
-Event: TypeAlias = Literal["opening", "step", "edit"]
-EVENTS: tuple[Event, ...] = ("opening", "step", "edit")
+FrameEvent: TypeAlias = Literal["opening", "step", "edit"]
+EVENTS: tuple[FrameEvent, ...] = ("opening", "step", "edit")
 OPENING, STEP, EDIT = range(3)
 
 ENTRY = np.dtype(

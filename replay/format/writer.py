@@ -20,7 +20,7 @@ from ..errors import OutputError
 from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
-from .chunks import Chunk, FilePlan, Piece, encode
+from .chunks import Chunk, FilePlan, Piece, encode, unread_chunk
 from .hdf5_writing import Sink, hdf5_writes
 from .schema import (
     ARRAY_DIGESTS,
@@ -35,6 +35,7 @@ from .schema import (
     array_path,
     has_array_digests,
 )
+from .store import Store
 
 # Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
 _CHUNKS_PER_COMMIT = 8
@@ -101,6 +102,23 @@ class Writer:
         while frames := min(self.room, len(block) - done):
             self.add(frames, partial(block.part, done, done + frames))
             done += frames
+
+    def carry(self, block: Block, source: Store) -> bool:
+        """Copy a stored block without inflating it, if it would be stored here exactly as it is."""
+        config, row = self._config, self._checksums.length - 1
+        is_whole = len(block) == self._chunk_frames == self.room
+        if not (config and is_whole and set(block.deflated) == set(self.plan.arrays)):
+            return False
+        same_config = (config.text, config.matching_digest, row) == (
+            block.config.text,
+            block.config.matching_digest,
+            block.entries["config"][0],
+        )
+        if same_config:
+            self._encoding.append(submit(partial(unread_chunk, self.plan, block, source)))
+            self.frames += len(block)
+            self._encode_pieces(backlog=WORKERS + 1)
+        return same_config
 
     def commit_all(self) -> None:
         """Commit every frame so far, or those before one that cannot be made. None may follow."""

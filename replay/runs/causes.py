@@ -83,11 +83,8 @@ def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
     assert step
     deciding, inputs = reach(world.family, step, cells)
     for counter in world.family.departures:
-        found = counter.cells(step.evidence) & deciding
+        found = counter.places(step.evidence, world.matching, deciding)
         pairs = world.matching if counter.cells_each == 2 else None
-        if pairs:  # A pair with both ends in reach is one event.
-            is_second = (pairs.partners < np.arange(found.size)).reshape(found.shape)
-            found &= ~(is_second & pairs.counterparts(found))
         for cell in findings.cells_to_list(found):
             text = f"{counter.singular} at {cell_text(cell)}"
             text += f" with {cell_text(pairs.counterpart(cell))}" if pairs else ""

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ...kernels import AnyFamily, Cells, Settings
 from ...kernels import World as World
-from ..format.schema import Event
+from ..format.schema import FrameEvent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Frame:
     index: int | None
     """Its position in the replay; None if it was rebuilt from a gap."""
-    event: Event
+    event: FrameEvent
     world: World
     """The same state, ready to step, edit or explain."""
     evidence: Mapping[str, Cells]

@@ -10,11 +10,15 @@ from ...kernels.world import MAX_GENERATION, require_count
 from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
 from ..format.block import block_of, given_block
+from ..format.integrity import checked
 from ..format.schema import EDIT, OPENING, STEP
 from ..format.writer import Writer, require_room
 from .frame import Frame
 from .gaps import Gap
 from .reader import Replay
+
+# Checking more would take longer than copying them, and their digests go along anyway.
+_CELLS_CHECKED = 1 << 24
 
 
 class Recorder:
@@ -37,7 +41,7 @@ class Recorder:
 
     @classmethod
     def continuing(cls, writer: Writer, source: Replay, frame: Frame) -> "Recorder":
-        """Copy `source` as far as `frame`. Its chunks are checked and reused as they are."""
+        """Copy `source` as far as `frame`. The latest frames are checked on the way."""
         index = frame.index
         if index is None:
             index = source.indices(frame.generation).start - 1
@@ -45,7 +49,13 @@ class Recorder:
             Gap(source.store, index)  # Raises unless the Steps before it arrive there.
             index -= 1  # It was stored only for being the last.
         with held_signals() as signals:
-            for block in source.stored_blocks(0, index + 1):
+            store, size = source.store, writer.plan.chunk_frames
+            early = max(index - _CELLS_CHECKED // source.grid.cells, 0) // size * size
+            for block in store.blocks(0, early):
+                stop_for(signals)
+                if not writer.carry(block, store):
+                    writer.copy(checked(store, block))
+            for block in source.stored_blocks(early, index + 1):
                 stop_for(signals)
                 writer.copy(block)
         recorder = cls(writer, frame.world)

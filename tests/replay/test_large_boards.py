@@ -27,12 +27,12 @@ def tamper(lifereplay):
     return changed
 
 
-def swap_two_cells(file, name):
+def swap_two_cells(file, name, frame=2):
     """The population stays right, so only a digest can tell."""
     dataset = plain_format.arrays(file)[name]
-    row = dataset[2, 7]
+    row = dataset[frame, 7]
     x = int(np.flatnonzero(row[1:] != row[:-1])[0])
-    dataset[2, 7, x : x + 2] = row[x : x + 2][::-1]
+    dataset[frame, 7, x : x + 2] = row[x : x + 2][::-1]
 
 
 @pytest.mark.parametrize(("size", "is_large"), [(512, False), (514, True)])
@@ -116,3 +116,17 @@ def test_a_frame_outlives_its_file(tmp_path):
 def test_a_census_counts_every_value(limit):
     values = np.random.default_rng(limit).integers(limit, size=(1100, 1001), dtype=np.uint8)
     assert value_counts(values) == np.bincount(values.ravel(), minlength=16).tolist()
+
+
+@pytest.mark.parametrize("size", [160, 1024])
+def test_step_carries_early_frames_over_unread_and_their_damage_stays_detectable(lifereplay, size):
+    steps = 2**25 // size**2
+    replay.record("life", "whole.h5", size=size, steps=steps + 2)
+    replay.record("life", "run.h5", size=size, steps=steps)
+    with h5py.File(shutil.copy("run.h5", "bad.h5"), "r+") as file:
+        swap_two_cells(file, "count", steps // 4)
+    replay.step("run.h5", 2)
+    assert Path("run.h5").read_bytes() == Path("whole.h5").read_bytes()
+    replay.step("bad.h5", 2)
+    problem = replay.verify("bad.h5").problems[-1]
+    assert (problem.generation, "digest" in problem.message) == (steps // 4, True)
