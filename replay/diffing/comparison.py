@@ -8,7 +8,6 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import Cell, Explanation, LifeReplayError
 from ...kernels.packing import OCCUPANCY, differing_frames, populations
 from ..errors import DamagedReplay, Problem
 from ..files.control import Progress, no_progress
@@ -21,15 +20,13 @@ from ..runs.reader import Replay
 from ..text import counted
 from .alignment import Pair, edits_at, first_frames, identical_frames, paired, readable_blocks
 from .cell_table import HEADER, differing_rows
+from .culprit import Side, divergence
 from .difference import (
-    ArrayDifference,
     Difference,
     Divergence,
     GenerationCount,
     SettingDifference,
 )
-
-_CELLS_LISTED = 100
 
 
 def diff(
@@ -152,7 +149,8 @@ class _Comparison:
         self._count(a, b, [frames for name, frames in differs.items() if name != OCCUPANCY])
         for offset in np.flatnonzero(np.logical_or.reduce(list(differs.values()))).tolist():
             names = [name for name, frames in differs.items() if frames[offset]]
-            self._first = self._first or self._divergence(a, b, offset, names)
+            sides = Side(self._a, a, offset), Side(self._b, b, offset)
+            self._first = self._first or divergence(*sides, names)
             if not table:
                 break
             for name in names:
@@ -170,18 +168,6 @@ class _Comparison:
                 flag = flag or (earlier is not None and earlier.evidence)
                 self._counts[generation] = GenerationCount(generation, count, flag)
 
-    def _divergence(self, a: Block, b: Block, offset: int, names: list[str]) -> Divergence:
-        arrays = {name: _array_difference(a, b, offset, name) for name in names}
-        cell = arrays[names[0]].cells[0]
-        index_a, index_b = (None if run.start is None else run.start + offset for run in (a, b))
-        explanations = (
-            _explanation(self._a, a, offset, cell),
-            _explanation(self._b, b, offset, cell),
-        )
-        return Divergence(
-            int(a.generations[offset]), arrays, cell, (index_a, index_b), explanations
-        )
-
     def _meeting(self) -> int | None:
         apart = {count.generation for count in self._counts.values() if count.cells}
         together = min((g + 1 for g in apart if g + 1 not in apart), default=None)
@@ -196,22 +182,6 @@ def _differing_arrays(a: Block, b: Block) -> Iterator[tuple[str, NDArray[np.bool
     for name, bits in a.family.evidence.items():
         if name in a.arrays and name in b.arrays and bits == b.family.evidence[name]:
             yield name, differing_frames(a.arrays[name], b.arrays[name]) & comparable
-
-
-def _array_difference(a: Block, b: Block, offset: int, name: str) -> ArrayDifference:
-    in_a, in_b = a.cells(name, offset), b.cells(name, offset)
-    differing = np.flatnonzero(in_a != in_b)
-    y, x = np.divmod(differing[:_CELLS_LISTED], a.grid.width)
-    cells = zip(x.tolist(), y.tolist(), strict=True)
-    values = zip(in_a[y, x].tolist(), in_b[y, x].tolist(), strict=True)
-    return ArrayDifference(len(differing), tuple(cells), tuple(values))
-
-
-def _explanation(run: Replay, block: Block, offset: int, cell: Cell) -> Explanation | None:
-    try:
-        return run.checking("used").frame_of(block, offset).world.explain(cell)
-    except LifeReplayError:
-        return None
 
 
 def _span(run: Replay) -> tuple[int, int]:

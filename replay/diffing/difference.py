@@ -3,6 +3,7 @@
 import msgspec
 
 from ...kernels import Cell, Explanation
+from ...kernels.explanation import Cause
 from ..errors import Problem
 
 
@@ -28,10 +29,17 @@ class Divergence(msgspec.Struct, frozen=True):
     arrays: dict[str, ArrayDifference]
     """Those that differ, `occupancy` first."""
     cell: Cell
+    """The first that differs in `array`."""
     frames: tuple[int | None, int | None]
     """Its stored frame in A and in B; None inside a gap."""
     explanations: tuple[Explanation | None, Explanation | None]
     """Of `cell`; None for a run that is too damaged to explain."""
+    array: str
+    """The earliest stage of the Step among `arrays`."""
+    shared: tuple[str, ...]
+    """What the cells that differ in `array` have in common."""
+    events: tuple[Cause, ...]
+    """If `array` is the board: the overrides or swaps of this Step that bear on `cell`."""
 
 
 class GenerationCount(msgspec.Struct, frozen=True):

@@ -18,7 +18,7 @@ def headline(difference: Difference) -> str:
         f"{run} is damaged" for run, found in zip("AB", difference.damage, strict=True) if found
     ]
     if first := difference.first:
-        where = f"cell {cell_text(first.cell)} of {next(iter(first.arrays))}"
+        where = f"cell {cell_text(first.cell)} of {first.array}"
         causes.append(f"first at generation {first.generation}, {where}")
     return "different: " + "; ".join(dict.fromkeys(causes))
 
@@ -52,6 +52,7 @@ def _settings(title: str, settings: tuple[SettingDifference, ...]) -> list[str]:
 def _cells(difference: Difference) -> Iterator[list[str]]:
     if difference.first:
         yield _first(difference.first)
+        yield _culprit(difference.first)
         yield _side_by_side(difference.first)
         yield _spread(difference)
     elif not difference.compared:
@@ -68,6 +69,15 @@ def _first(first: Divergence) -> list[str]:
         more = ["..."] * (array.count > len(cells))
         rows.append((name, counted(array.count, "cell"), "  ".join(cells + more)))
     return [f"First difference: generation {first.generation}, as x,y (A|B)", *aligned(rows, "  ")]
+
+
+def _culprit(first: Divergence) -> list[str]:
+    lines = [f"The earliest stage that differs is {first.array}."] if len(first.arrays) > 1 else []
+    if first.shared:
+        lines.append(f"What the differing cells share: {'; '.join(first.shared)}")
+    if first.events:
+        lines.append(f"Events of this Step that bear on cell {cell_text(first.cell)}:")
+    return [*lines, *(f"  {event.text}" for event in first.events)]
 
 
 def _side_by_side(first: Divergence) -> list[str]:
@@ -104,6 +114,12 @@ def _merged_labels(a: dict[str, str], b: dict[str, str]) -> list[str]:
 
 def _spread(difference: Difference) -> list[str]:
     counts, half = difference.generations, _GENERATIONS_SHOWN // 2
+    if not any(count.cells for count in counts):
+        where = "evidence" if all(count.evidence for count in counts) else "evidence or an edit"
+        return [
+            f"Only {where} differs, in {counted(len(counts), 'generation')}.",
+            _ending(difference),
+        ]
     shown, title = counts, "Cells whose occupancy differs"
     if len(counts) > _GENERATIONS_SHOWN:
         later = counts[half:]

@@ -36,6 +36,14 @@ def explain(
         return msgspec.structs.replace(explanation, ancestry=_ancestry(run, chosen, cell, depth))
 
 
+def events_behind(world: World, cell: Cell) -> tuple[Cause, ...]:
+    """The overrides or swaps of the world's last Step on which `cell` depends."""
+    cells, findings = np.zeros(world.grid.shape, bool), _Findings()
+    cells[cell[1], cell[0]] = True
+    _through_step(world, cells, findings)
+    return tuple(findings.causes)
+
+
 class _Findings:
     def __init__(self) -> None:
         self.total = 0

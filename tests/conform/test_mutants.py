@@ -35,10 +35,11 @@ def mutants(gates):
 
 
 class Batch:
-    """Requests of one size, topology and clock phase, as `[case, y, x]` with a margin."""
+    """Requests of one size, topology, length and clock phase, as `[case, y, x]` with a margin."""
 
     def __init__(self, requests, due):
         first = requests[0]
+        self.steps = first["steps"]
         self.shape = len(requests), first["height"], first["width"]
         self.mode, self.due = "wrap" if first["topology"] == "torus" else "constant", due
         self.board = np.frombuffer("".join(r["board"] for r in requests).encode(), np.uint8) == 49
@@ -48,11 +49,14 @@ class Batch:
         return np.pad(cells.reshape(self.shape), [(0, 0), *[(MARGIN, MARGIN)] * 2], self.mode)
 
     def run(self, gates, output):
-        values, board = [], self.padded(self.board)
-        for op, args, bit in gates:
-            value = self.gate(op.lstrip("!"), [values[arg] for arg in args], bit, board)
-            values.append(~value if op[0] == "!" else value)
-        return values[output][INSIDE]
+        cells = self.board
+        for _ in range(self.steps):
+            values, board = [], self.padded(cells)
+            for op, args, bit in gates:
+                value = self.gate(op.lstrip("!"), [values[arg] for arg in args], bit, board)
+                values.append(~value if op[0] == "!" else value)
+            cells = values[output][INSIDE]
+        return cells
 
     def gate(self, op, args, bit, board):
         if op in LOGIC:
@@ -140,9 +144,9 @@ def batches(family, rules, clocks):
     groups = defaultdict(list)
 
     def keep(request):
-        if request["steps"] == 1 and family.make_rules(request["rules"]) == rules:
+        if request["steps"] <= (1 if clocks else 2) and family.make_rules(request["rules"]) == rules:
             due = any((request["generation"] + 1) % clock == 0 for clock in clocks)
-            groups[request["width"], request["height"], request["topology"], due].append(request)
+            groups[*map(request.get, ("width", "height", "topology", "steps")), due].append(request)
         return {"skip": "only collecting"}
 
     replay.conform(family, keep)
