@@ -61,7 +61,10 @@ class CaseMaker:
     ) -> Iterator[Case]:
         """Cases that meet each combination of evidence values; a search, if cells cross."""
         if whole_circuit(self.scope.family, rules).crosses:
-            yield from self._contrived(rules, topology, generation, thorough)
+            side = _SEARCH_SIDE if thorough else _SEARCH_SIDE // 3
+            grid = self.scope.grid(side, side, topology)
+            searched = self._contrived(rules, grid, generation)
+            yield from searched if thorough else [self.soup(rules, grid, generation)]
             return
         witnesses = witnesses_of(self.scope.family)
         windows = witnesses.pool(rules).windows if thorough else witnesses.fewest(rules, generation)
@@ -70,15 +73,12 @@ class CaseMaker:
         for board in tiled(windows, soup(self.rng, grid)):
             yield self.case(rules, grid, board, generation)
 
-    def _contrived(
-        self, rules: Rules, topology: Topology, generation: int, thorough: bool
-    ) -> Iterator[Case]:
-        side = _SEARCH_SIDE if thorough else _SEARCH_SIDE // 3
-        grid = self.scope.grid(side, side, topology)
+    def _contrived(self, rules: Rules, grid: Grid, generation: int) -> Iterator[Case]:
+        """Soups with contrived matchings, each with a new combination, until none comes."""
         crossing = Taps(self.scope.family, rules, _first_to_cross(self.scope.family, rules))
         met: set[int] = set()
         fruitless = 0
-        for _ in range(min(2_000, _MOST_SEARCHED_CELLS // grid.cells + 1) if thorough else 1):
+        for _ in range(min(2_000, _MOST_SEARCHED_CELLS // grid.cells + 1)):
             case = self.soup(rules, grid, generation)
             kinds = crossing.values(case.before).astype(np.uint8) * 2 + case.board
             case = replace(case, matching=contrived_matching(self.rng, kinds))
