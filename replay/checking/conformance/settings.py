@@ -12,7 +12,8 @@ from ....kernels import AnyFamily, LifeReplayError, Rules
 Values: TypeAlias = dict[str, Any]
 
 _FEW_SETTINGS, _FEW_VALUES = 1_200, 16
-_NUMBERS = (*range(10), 256, 65_537)
+_COUNTS, _SPANS = (*range(10), 256), (0, 1, 2, 3, 7, 256, 65_537)
+"""Samples for a number that may count neighbors, and for one that is declared to go far beyond."""
 
 
 class Choices(NamedTuple):
@@ -70,7 +71,7 @@ def _whole_numbers(kind: inspect.IntType, default: int) -> Choices:
     if low is not None and high is not None and high - low < _FEW_VALUES:
         return Choices(tuple(range(low, high + 1)), True)
     numbers = {
-        *_NUMBERS,
+        *(_SPANS if high and high > _COUNTS[-1] else _COUNTS),
         default - 1,
         default + 1,
         *(end for end in (low, high) if end is not None),

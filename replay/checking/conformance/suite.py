@@ -30,6 +30,8 @@ class Suite:
         self.settings = settings_to_try(scope.family, scope.rules, scope.free)
         self.radius = max(1, whole_circuit(scope.family, scope.rules).radius)
         self._windows = self._every_window() if exhaustive else None
+        self._clocks: set[tuple[int, ...]] = set()
+        """Those that have been asked about at late generations."""
         self.proving = False
         """Whether the cases have reached those that hold every neighborhood."""
 
@@ -84,11 +86,12 @@ class Suite:
     def _unusual(self, rules: Rules) -> Iterator[Case]:
         """Empty, full and sparse boards, the Steps around a clock, and late generations."""
         make, topologies = self._make, cycle(self.scope.topologies)
-        due, clocked = make.phases(rules)[0], whole_circuit(self.scope.family, rules).clocks
+        due, clocks = make.phases(rules)[0], whole_circuit(self.scope.family, rules).clocks
         for density, topology in product((0, 1, 0.06), self.scope.topologies):
             yield make.soup(rules, self.scope.grid(8, 8, topology), due, density)
-        for generation in make.moments(rules, (0, *LATE) if clocked else (0, LATE[-1]))[:60]:
+        for generation in make.moments(rules, (0, *LATE) if clocks not in self._clocks else (0,)):
             yield make.soup(rules, self.scope.grid(8, 6, next(topologies)), generation, 0.35)
+        self._clocks.add(clocks)
         for density, topology in product((0.12, 0.35), self.scope.topologies):
             case = make.soup(rules, self.scope.grid(12, 10, topology), max(0, due - 9), density)
             yield replace(case, steps=12)
