@@ -46,6 +46,7 @@ def place_words(world: World) -> dict[str, str]:
     places |= {" first": "at 0,0", " last": "at the board's last position"}
     if world.matching:
         places |= {" adjacent": "paired with a neighbor", " leads": "before its counterpart"}
+        places |= {" next": "paired with the next or previous cell in row order"}
         places |= {" follows": "after its counterpart"}
     return places
 
@@ -101,6 +102,7 @@ class Surroundings:
             " first": lambda: top & left,
             " last": lambda: bottom & right,
             " adjacent": adjacent,
+            " next": lambda: abs(cells - self._partners(cells)) == 1,
             " leads": lambda: cells < self._partners(cells),
             " follows": lambda: cells > self._partners(cells),
         }

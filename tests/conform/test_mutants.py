@@ -144,9 +144,13 @@ def batches(family, rules, clocks):
     groups = defaultdict(list)
 
     def keep(request):
-        if request["steps"] <= (1 if clocks else 2) and family.make_rules(request["rules"]) == rules:
+        if (
+            request["steps"] <= (1 if clocks else 2)
+            and family.make_rules(request["rules"]) == rules
+        ):
             due = any((request["generation"] + 1) % clock == 0 for clock in clocks)
-            groups[*map(request.get, ("width", "height", "topology", "steps")), due].append(request)
+            kind = map(request.get, ("width", "height", "topology", "steps"))
+            groups[*kind, due].append(request)
         return {"skip": "only collecting"}
 
     replay.conform(family, keep)

@@ -36,7 +36,7 @@ class Diagnosis:
         cells = self._cells(any_size=not sizes) if self._case.steps == 1 else []
         topology = [] if any(self._topology_name in each for each in cells) else self._topology()
         conditions = [*self._steps(), *self._settings(), *topology, *sizes, *self._generation()]
-        return [*cells, *conditions] or ["nothing: cells of every kind are wrong"]
+        return [*cells, *conditions] or ["nothing that sets them apart from the right cells"]
 
     @property
     def _topology_name(self) -> str:
@@ -97,9 +97,9 @@ class Diagnosis:
 
     def _topology(self) -> list[str]:
         others = [t for t in self._scope.topologies if t != self._case.grid.topology]
-        cases = (
-            replace(c, grid=replace(c.grid, topology=t)) for t in others for c in self._probes()
-        )
+        soups = self._soups(self._case.grid, min(300, _SAMPLED_CELLS // self._case.grid.cells))
+        probes = [*self._probes(), *soups]
+        cases = (replace(c, grid=replace(c.grid, topology=t)) for t in others for c in probes)
         return [f"only on {self._topology_name}"] if self._fails(cases) is False else []
 
     def _settings(self) -> Iterator[str]:
