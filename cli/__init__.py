@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import typer
 
 from ..replay.files.pipes import keeping_pipes
-from .catalog import Version, catalog
 from .census import census
+from .catalog import Load, Version, catalog
 from .conform import conform
 from .demo import demo
 from .diff import diff
@@ -58,7 +58,7 @@ app.command("list")(catalog)
 
 
 @app.callback()
-def _options(version: Version = False) -> None:
+def _options(load: Load = None, version: Version = False) -> None:
     """Holds the options that come before a command."""
 
 

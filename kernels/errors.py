@@ -19,6 +19,10 @@ class InputError(LifeReplayError, ValueError):
     """A setting, argument or input file that cannot be used."""
 
 
+class AuthorError(InputError):
+    """A mistake in a family's own code. The message begins with its file and line."""
+
+
 def cause_of(error: Exception) -> str:
     """An error's message without its remedy, for a report that gives another."""
     return error.cause if isinstance(error, LifeReplayError) else str(error)
@@ -34,7 +38,7 @@ def blaming_author() -> Iterator[None]:
     except Exception as error:
         if not (line := authors_line(error)):
             raise
-        raise InputError(f"{line}: {type(error).__name__}: {error}") from error
+        raise AuthorError(f"{line}: {type(error).__name__}: {error}") from error
 
 
 def authors_line(error: BaseException) -> str | None:

@@ -34,6 +34,7 @@ from .runs.recording import Recorded, record, step
 from .runs.recovery import recover
 from .runs.series import regime, time_series
 from .runs.summary import Summary, info
+from .scenarios.family_files import load_family
 from .scenarios.loading import Scenario, bundled_scenarios, load_scenario
 from .surveys import Survey, survey
 
@@ -77,6 +78,7 @@ __all__ = [
     "export",
     "import_run",
     "info",
+    "load_family",
     "load_scenario",
     "open",
     "outline",

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from ..errors import InputError, blaming_author
+from ..errors import AuthorError, blaming_author
 from ..family import AnyFamily, Counter
 from ..packing import OCCUPANCY
 from ..planes import NOWHERE, Number, Plane
@@ -20,7 +20,7 @@ def traced(family: AnyFamily, rules: Rules) -> dict[str, Number]:
     if flaw := _flaw(family, result):
         code = getattr(family.step, "__code__", None)
         line = f"{Path(code.co_filename).name}, line {code.co_firstlineno}: " if code else ""
-        raise InputError(f"{line}the step of {family.name} {flaw[0]}", flaw[1])
+        raise AuthorError(f"{line}the step of {family.name} {flaw[0]}", flaw[1])
     given = {OCCUPANCY: result[0], **result[1]}
     return {name: _number(given[name]) for name in family.arrays}
 

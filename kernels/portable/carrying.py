@@ -39,10 +39,11 @@ def carried_rule(family: AnyFamily, rules: Rules, explained: bool = True) -> Car
 
     if isinstance(family.step, Carrier):
         return family.step.rule_for(rules)
+    circuit = stored_circuit(family, rules)
     script = script_of(family, rules) if explained else Script((), (), (), ())
     try:
         rule_values(rules.as_dict())
-        return CarriedRule(declaration_of(family), stored_circuit(family, rules), script)
+        return CarriedRule(declaration_of(family), circuit, script)
     except (msgspec.ValidationError, InputError) as error:
         raise InputError(f"family {family.name!r} cannot be stored: {error}") from None
 

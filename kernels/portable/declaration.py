@@ -79,6 +79,8 @@ class Declaration(Struct, frozen=True):
             require(is_known, "stage_counts must give an evidence array for a stage")
         for each in self.counters:
             require(each.array in evidence, f"counter {each.name!r} needs an evidence array")
+            is_named = each.array != "outcome" or max(each.values) < len(self.outcomes)
+            require(is_named, f"counter {each.name!r} counts an outcome that is not declared")
 
 
 def require(holds: object, otherwise: str) -> None:

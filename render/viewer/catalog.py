@@ -5,8 +5,9 @@ from typing import Any
 
 import msgspec
 
-from ...kernels import FAMILIES, AnyFamily, Counter
+from ...kernels import AnyFamily, Counter
 from ...kernels.grid import TOPOLOGIES
+from ...kernels.registry import all_families
 from ...replay import bundled_scenarios
 from ...replay.patterns import BUILTIN_PATTERNS
 
@@ -16,7 +17,7 @@ MAX_UPLOAD_BYTES = 16_000_000
 
 def catalog() -> dict[str, Any]:
     return {
-        "families": {name: family.title for name, family in FAMILIES.items()},
+        "families": {family.name: family.title for family in all_families()[0]},
         "scenarios": [scenario._asdict() for scenario in bundled_scenarios()],
         "patterns": list(BUILTIN_PATTERNS),
         "sizes": PRESET_SIDES,

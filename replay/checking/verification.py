@@ -1,6 +1,7 @@
 """Proves that a replay is undamaged and that each Step follows from the frame before it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +9,13 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from ...kernels.errors import InputError, LifeReplayError, cause_of
 from ...kernels.opening import SOUP, seeded_matching, soup
 from ...kernels.packing import OCCUPANCY, differing_frames
+from ...kernels.portable.carrying import Carrier
 from ..errors import DamagedReplay, Problem
 from ..files.control import Progress, no_progress
+from ..files.pipes import keeping_pipes
 from ..files.threads import ordered_map, submit
 from ..format.block import Block
 from ..format.integrity import (
@@ -42,6 +46,10 @@ class Verification(msgspec.Struct, frozen=True):
     """Whether the first board, and any matching, are those that the stored seed draws."""
     opening: str = ""
     """The same in words."""
+    stored_rule: str | None = None
+    """The family's name, if the Steps were checked against a rule that the replay carries."""
+    loaded_rule_differs: bool = False
+    """Whether a family of that name is loaded, and has another circuit."""
 
     @property
     def ok(self) -> bool:
@@ -55,7 +63,11 @@ class Verification(msgspec.Struct, frozen=True):
             return str(self.problems[0])
         edits = f"{counted(self.edits, 'edit')} taken on trust" if self.edits else "no edits"
         done = f"{counted(self.frames, 'frame')} verified: {counted(self.steps, 'Step')}"
-        return f"{done} re-simulated, {self.opening}, {edits}"
+        rule = f" against the stored rule of {self.stored_rule}" if self.stored_rule else ""
+        note = f"; the loaded family {self.stored_rule} now differs, but gives the same Steps"
+        return (
+            f"{done} re-simulated{rule}, {self.opening}, {edits}{note * self.loaded_rule_differs}"
+        )
 
 
 class _Claim(NamedTuple):
@@ -70,28 +82,56 @@ class _Claim(NamedTuple):
 
 def verify(path: str | Path, progress: Progress = no_progress) -> Verification:
     """Check and re-simulate a replay. Raises `UnreadableReplay` if it cannot be decoded."""
-    with Store(path) as store:
-        problems, steps, fresh = file_problems(store), 0, 0
-        opening = submit(lambda: _opening(store.block(0)))
+    with keeping_pipes():
         try:
-            for (block, origin, expected), found in ordered_map(
-                lambda claim: (claim, _problems(store, claim)), _claims(store)
-            ):
-                if found:
-                    problems += earliest(found)
-                    break
-                steps += int(block.generations[-1]) - origin
-                fresh += expected is None
-                progress((block.start or 0) + len(block), store.frames)
-        except DamagedReplay as damage:
-            problems.append(damage.problem)
-        opening.exception()  # Waits, so that it does not outlive the file.
-        if not (problems or steps) and store.header.origin == "imported":
-            problems.append(Problem("it has no Step to check; import at least two boards"))
-        found_opening = () if problems else opening.result()
-        return Verification(
-            str(store.path), store.frames, tuple(problems), steps, max(fresh - 1, 0), *found_opening
-        )
+            store = Store(path)
+        except DamagedReplay as damage:  # To the rule that it carries.
+            return Verification(str(path), 0, (damage.problem,))
+        with store:
+            result = _verified(store, progress)
+        return _beside_loaded(result, store.carrier, progress) if store.carrier else result
+
+
+def _beside_loaded(result: Verification, carrier: Carrier, progress: Progress) -> Verification:
+    """A run that its own rule made still fails if the family's code no longer makes it."""
+    name, loaded = carrier.declared.name, None
+    result = msgspec.structs.replace(result, stored_rule=name)
+    with suppress(InputError):  # A package that fails to load has no rule to compare.
+        loaded = carrier.loaded() if result.ok else None
+    if loaded is None or carrier.agrees_with(loaded):
+        return result
+    try:
+        with Store(result.path, family=loaded) as store:
+            problems = _verified(store, progress).problems
+    except LifeReplayError as error:
+        problems = (Problem(cause_of(error)),)
+    lead = f"the replay fits its stored rule, but the loaded family {name} now differs"
+    told = tuple(msgspec.structs.replace(p, message=f"{lead}: {p.message}") for p in problems[:1])
+    return msgspec.structs.replace(result, problems=told, loaded_rule_differs=True)
+
+
+def _verified(store: Store, progress: Progress) -> Verification:
+    problems, steps, fresh = file_problems(store), 0, 0
+    opening = submit(lambda: _opening(store.block(0)))
+    try:
+        for (block, origin, expected), found in ordered_map(
+            lambda claim: (claim, _problems(store, claim)), _claims(store)
+        ):
+            if found:
+                problems += earliest(found)
+                break
+            steps += int(block.generations[-1]) - origin
+            fresh += expected is None
+            progress((block.start or 0) + len(block), store.frames)
+    except DamagedReplay as damage:
+        problems.append(damage.problem)
+    opening.exception()  # Waits, so that it does not outlive the file.
+    if not (problems or steps) and store.header.origin == "imported":
+        problems.append(Problem("it has no Step to check; import at least two boards"))
+    found_opening = () if problems else opening.result()
+    return Verification(
+        str(store.path), store.frames, tuple(problems), steps, max(fresh - 1, 0), *found_opening
+    )
 
 
 def _opening(block: Block) -> tuple[bool, str]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...kernels import AnyFamily, Cells, Grid, InputError, World, family_named
+from ...kernels import AnyFamily, Cells, Grid, InputError, World
 from ...kernels.grid import MAX_SIDE, Size, small_integers
 from ...kernels.packing import OCCUPANCY, pack
 from ...kernels.world import MAX_GENERATION
@@ -24,6 +24,7 @@ from ..format.chunks import FilePlan
 from ..format.schema import OPENING, STEP
 from ..format.writer import require_room, writing
 from ..runs.recording import Recorded
+from ..scenarios.family_files import load_family
 from .array_files import Shape
 from .import_settings import (
     Claims,
@@ -60,11 +61,11 @@ def import_run(
     `evidence` array has an entry for each board. If both have a length, it may leave out the
     first board's.
     """
-    inputs = [each for each in (boards, matching, like) if isinstance(each, str | Path)]
+    inputs = [each for each in (boards, matching, like, family) if isinstance(each, str | Path)]
     if [Path(each) for each in inputs].count(STANDARD_INPUT) > 1:
         raise InputError("standard input is named twice", "give a file for one of them")
     matching = read_matching(Path(matching)) if isinstance(matching, str | Path) else matching
-    family = family_named(family) if isinstance(family, str) else family
+    family = None if family is None else load_family(family)
     partners = None if matching is None else as_partners(matching)
     given = Claims(family, rules or {}, topology, shape_of(size), seed, partners, generation)
     with ExitStack() as stack:

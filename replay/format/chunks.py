@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from ...kernels import AnyFamily, Grid
 from ...kernels.packing import OCCUPANCY
+from ...kernels.registry import is_built_in
 from .block import Block
 from .hdf5_writing import Deflated, deflate
 from .nbit import join_frames
 from .schema import (
     ARRAY_DIGESTS,
+    CARRYING_VERSION,
     ENTRY,
+    PLAIN_VERSION,
     Config,
     Digests,
     Origin,
@@ -37,6 +40,17 @@ class FilePlan(NamedTuple):
     origin: Origin
     open_plane: bool = False
     """Whether the board stands in for the endless plane, so that a run must stay off its edge."""
+    may_carry: bool = True
+    """False for a replay of format 1.0, which stays in it so that its frames keep their digests."""
+
+    @property
+    def carried(self) -> AnyFamily | None:
+        """The family, if its rule is to be stored."""
+        return self.family if not is_built_in(self.family) and self.may_carry else None
+
+    @property
+    def version(self) -> tuple[int, int]:
+        return CARRYING_VERSION if self.carried else PLAIN_VERSION
 
     @property
     def chunk_frames(self) -> int:
@@ -47,7 +61,8 @@ class FilePlan(NamedTuple):
     @classmethod
     def of(cls, store: Store) -> "FilePlan":
         stride, origin = store.header.stride, store.header.origin
-        return cls(store.family, store.grid, store.array_names, stride, origin, store.open_plane)
+        flags = store.open_plane, store.carrier is not None
+        return cls(store.family, store.grid, store.array_names, stride, origin, *flags)
 
 
 class Piece(NamedTuple):

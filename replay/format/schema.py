@@ -11,16 +11,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Grid, InputError, Matching, Settings
+from ...kernels import AnyFamily, Grid, InputError, Matching, Rules, Settings
 from ...kernels.grid import Topology
 from ...kernels.opening import Opening
 from ...kernels.packing import OCCUPANCY, Packed
+from ...kernels.portable.carrying import carried_rule
 
 FORMAT = "lifereplay"
-FORMAT_VERSION = (1, 0)
+PLAIN_VERSION, CARRYING_VERSION = (1, 0), (1, 1)
+"""A replay of a built-in family has the first. One that carries its rule has the second."""
 MAX_FRAMES = 100_000_000
 MAX_STRIDE = 1_000_000
-MAX_CONFIG_BYTES = 1 << 16
+MAX_CONFIG_BYTES, MAX_CARRYING_CONFIG_BYTES = 1 << 16, 1 << 20
 ARRAY_DIGESTS = "array_digests"
 
 Origin: TypeAlias = Literal["recorded", "imported"]
@@ -88,15 +90,16 @@ class StoredConfig(msgspec.Struct, frozen=True):
     opening: str
     matching: Annotated[int, msgspec.Meta(ge=0)] | None
 
-    def settings(self, family: AnyFamily) -> Settings:
-        names = family.rules.__struct_fields__
-        if missing := [name for name in names if name not in self.rules]:
-            raise InputError(f"its rules lack {missing[0]}")
+    def settings(self, family: AnyFamily, rules: Rules) -> Settings:
         grid = Grid(*self.size, self.topology)
         family.require_size(grid)
         Opening(self.opening, self.seed, self.density)
-        rules = family.make_rules({name: self.rules[name] for name in names})
         return Settings(rules, grid, self.seed, self.density, self.opening)
+
+
+class CarryingConfig(StoredConfig, frozen=True):
+    carries: msgspec.Raw
+    """A `CarriedRule`."""
 
 
 @dataclass(frozen=True)
@@ -109,20 +112,34 @@ class Config:
     matching_row: int | None
 
     @classmethod
-    def of(cls, settings: Settings, matching: Matching | None, row: int | None) -> "Config":
+    def of(
+        cls,
+        settings: Settings,
+        matching: Matching | None,
+        row: int | None,
+        carried: AnyFamily | None = None,
+    ) -> "Config":
+        """`carried` is the family, if its rule is to be stored."""
         grid, origin = settings.grid, (settings.seed, settings.density, settings.opening)
         size = grid.width, grid.height
         stored = StoredConfig(settings.rules.as_dict(), grid.topology, size, *origin, row)
-        return cls(msgspec.json.encode(stored), settings, matching, row)
+        if carried:
+            rule = msgspec.Raw(msgspec.json.encode(carried_rule(carried, settings.rules)))
+            stored = CarryingConfig(*msgspec.structs.astuple(stored), rule)
+        text = msgspec.json.encode(stored)
+        if len(text) > (limit := MAX_CARRYING_CONFIG_BYTES if carried else MAX_CONFIG_BYTES):
+            raise InputError(f"the rules take more than {limit:,} bytes to store", "shorten them")
+        return cls(text, settings, matching, row)
 
     @cached_property
     def matching_digest(self) -> bytes:
         return self.matching.digest if self.matching else hashlib.sha256().digest()
 
-    def has_unknown_keys(self) -> bool:
+    def has_unknown_keys(self, carrying: bool) -> bool:
         """Whether its text has a key or a rule that reading ignores, and writing would drop."""
         stored = msgspec.json.decode(self.text)
-        known = {*StoredConfig.__struct_fields__}, {*self.settings.rules.__struct_fields__}
+        kind = CarryingConfig if carrying else StoredConfig
+        known = {*kind.__struct_fields__}, {*self.settings.rules.__struct_fields__}
         return bool(stored.keys() - known[0] or stored["rules"].keys() - known[1])
 
     def checksums(self) -> list[int]:

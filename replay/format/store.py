@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -10,31 +10,34 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from ...kernels import Grid, InputError, Matching, family_named
+from ...kernels import AnyFamily, Grid, InputError, Matching
 from ...kernels.errors import cause_of
 from ...kernels.evidence import LazyArrays
 from ...kernels.grid import small_integers
 from ...kernels.packing import OCCUPANCY, Packed, pack
+from ...kernels.portable.carrying import Carrier
 from ..errors import DamagedReplay, ForeignFile, Problem, UnreadableReplay
 from .block import Block
 from .hdf5_reading import Container, Dataset
 from .schema import (
     ARRAY_DIGESTS,
+    CARRYING_VERSION,
     CHECKSUMMED,
     ENTRY,
     FORMAT,
-    FORMAT_VERSION,
+    MAX_CARRYING_CONFIG_BYTES,
     MAX_CONFIG_BYTES,
     MAX_FRAMES,
+    PLAIN_VERSION,
     Config,
     Digests,
     Entries,
     Header,
-    StoredConfig,
     array_path,
     frames_per_chunk,
     has_array_digests,
 )
+from .stored_rule import carrier_of, decoded_config, is_carrying, named_family
 
 _ENTRIES_AT_ONCE = 1 << 14
 
@@ -42,11 +45,14 @@ _ENTRIES_AT_ONCE = 1 << 14
 class Store:
     """Decodes the datasets and checks nothing more. `Replay` is the reader of frames."""
 
-    def __init__(self, path: str | Path, unfinished: bool = False) -> None:
+    def __init__(
+        self, path: str | Path, unfinished: bool = False, family: AnyFamily | None = None
+    ) -> None:
+        """`family` is used in place of the one that the file names or carries."""
         self.path = Path(path)
         self._container = Container(self.path, unfinished)
         try:
-            self._read_layout()
+            self._read_layout(family)
         except BaseException:
             self.close()
             raise
@@ -146,15 +152,21 @@ class Store:
         known |= {
             f"@{name}" for name in (*Header.__struct_fields__, "digest", "producer", "open_plane")
         }
+        carrying, rows = self.carrier is not None, range(self._offsets.length - 1)
         return (
-            self.header.version > FORMAT_VERSION
+            self.header.version > (CARRYING_VERSION if carrying else PLAIN_VERSION)
             or self._container.has_more_than(known)
-            or any(self.config(row).has_unknown_keys() for row in range(self._offsets.length - 1))
+            or any(self.config(row).has_unknown_keys(carrying) for row in rows)
         )
 
-    def _read_layout(self) -> None:
+    def _read_layout(self, family: AnyFamily | None) -> None:
         container = self._container
         self.header = self._read_header()
+        self._texts = container.dataset("configs/text", "u1", 1)
+        self._offsets = container.dataset("configs/offsets", "<u8", 1)
+        self.carrier: Carrier | None = None
+        """What holds the rule, if the frames are read with one that the file carries."""
+        self.family = family or self._read_family()
         self.digest = str(container.attribute("digest"))
         self.open_plane = container.attribute("open_plane") == 1
         self.producer = "unknown"
@@ -171,8 +183,6 @@ class Store:
             name: container.dataset(f"frames/{name}", ENTRY[name], 1) for name in ENTRY.names or ()
         }
         self.digests = container.dataset("frames/digest", "u1", 2)
-        self._texts = container.dataset("configs/text", "u1", 1)
-        self._offsets = container.dataset("configs/offsets", "<u8", 1)
 
         _, height, width = self._arrays[OCCUPANCY].shape
         try:
@@ -204,21 +214,27 @@ class Store:
                 f"{self.path} is an HDF5 file but not a replay; make one with lifereplay record"
             )
         version = attribute("version")
-        if isinstance(version, list) and version and version[0] != FORMAT_VERSION[0]:
+        if isinstance(version, list) and version and version[0] != PLAIN_VERSION[0]:
             raise ForeignFile(
                 f"{self.path} uses replay format {'.'.join(map(str, version))}, and this release "
-                f"reads format {FORMAT_VERSION[0]}; upgrade lifereplay"
+                f"reads format {PLAIN_VERSION[0]}; upgrade lifereplay"
             )
         try:
-            header = msgspec.convert(
+            return msgspec.convert(
                 {key: attribute(key) for key in Header.__struct_fields__}, Header
             )
-            self.family = family_named(header.family)
         except msgspec.ValidationError as error:
             raise self._container.unreadable(f"a root attribute is invalid ({error})") from None
+
+    def _read_family(self) -> AnyFamily:
+        if is_carrying(self.header):
+            with self._config_text(0) as text:
+                self.carrier = carrier_of(self.header, text)
+            return self.carrier.family
+        try:
+            return named_family(self.header)
         except InputError as error:
-            raise ForeignFile(f"{self.path}: {error}") from None
-        return header
+            raise ForeignFile(f"{self.path}: {error.cause}", error.remedy) from None
 
     def _block(self, start: int, entries: Entries) -> Block:
         stop = start + len(entries)
@@ -238,24 +254,29 @@ class Store:
             LazyArrays(whole_chunks, lambda name: self._arrays[name].deflated(start, 0, 0)),
         )
 
-    def _read_config(self, row: int) -> Config:
+    @contextmanager
+    def _config_text(self, row: int) -> Iterator[bytes]:
+        """Whatever is found wrong with it inside the block is damage."""
+        limit = MAX_CARRYING_CONFIG_BYTES if is_carrying(self.header) else MAX_CONFIG_BYTES
         try:
             if row + 2 > self._offsets.length:
                 raise InputError("it is not in /configs")
             start, stop = self._offsets.read(row, row + 2).tolist()
-            if not 0 < stop - start <= MAX_CONFIG_BYTES:
-                raise InputError(f"its text is not 1 to {MAX_CONFIG_BYTES} bytes long")
-            text = self._texts.read(start, stop).tobytes()
-            stored = msgspec.json.decode(text, type=StoredConfig)
-            settings = stored.settings(self.family)
+            if not 0 < stop - start <= limit:
+                raise InputError(f"its text is not 1 to {limit} bytes long")
+            yield self._texts.read(start, stop).tobytes()
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            message = f"config {row} (rules, topology, size) is invalid: {cause_of(error)}"
+            raise self.damaged(Problem(message)) from None
+
+    def _read_config(self, row: int) -> Config:
+        with self._config_text(row) as text:
+            stored, rules = decoded_config(text, self.family, self.carrier)
+            settings = stored.settings(self.family, rules)
             if settings.grid.shape != self.grid.shape:
                 raise InputError(f"its size is {settings.grid} but the arrays are {self.grid}")
             if self.family.matched == (stored.matching is None):
                 raise InputError(f"its matching does not suit {self.family.title}")
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            reason = cause_of(error)
-            message = f"config {row} (rules, topology, size) is invalid: {reason}"
-            raise self.damaged(Problem(message)) from None
         matching = None if stored.matching is None else self._matching(stored.matching)
         return Config(text, settings, matching, stored.matching)
 

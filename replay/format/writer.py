@@ -28,7 +28,6 @@ from .schema import (
     ENTRY,
     EVENTS,
     FORMAT,
-    FORMAT_VERSION,
     MAX_FRAMES,
     Config,
     Header,
@@ -77,7 +76,7 @@ class Writer:
             row = self._matchings.length
             with self._storing():
                 self._matchings.append(matching.partners[np.newaxis])
-        config = Config.of(settings, matching, row)
+        config = Config.of(settings, matching, row, self.plan.carried)
         if current and config.text == current.text:
             return current
         with self._storing():
@@ -148,9 +147,7 @@ class Writer:
 
     def _header(self) -> Header:
         plan = self.plan
-        return Header(
-            FORMAT, FORMAT_VERSION, plan.family.name, plan.stride, plan.origin, self.frames
-        )
+        return Header(FORMAT, plan.version, plan.family.name, plan.stride, plan.origin, self.frames)
 
     def _create_datasets(self) -> None:
         file, plan, bits = self._file, self.plan, self.plan.family.arrays

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ...kernels import Cell, InputError, World
+from ...kernels.portable.carrying import carried_rule
+from ...kernels.registry import is_built_in
 from ...kernels.world import require_count
 from ..files.control import Progress, held_signals, no_progress
 from ..files.pipes import is_pipe
@@ -52,7 +54,7 @@ def record(
     scenario = source if isinstance(source, Scenario) else _scenario_of(source)
     scenario = scenario.lasting(scenario.steps if steps is None else steps, progress)
     every = scenario.every if every is None else every
-    notes = scenario.notes + _edge_note(scenario, progress)
+    notes = scenario.notes + _edge_note(scenario, progress) + _untraced_notes(scenario.world)
     with (
         held_signals() as signals,
         recording(
@@ -154,6 +156,15 @@ def _refuse_the_edge(world: World, steps: int, progress: Progress) -> None:
             f"record it again with --steps {world.generation + steps} for a larger board, or give "
             "--topology torus or bounded to accept a finite world",
         )
+
+
+def _untraced_notes(world: World) -> tuple[str, ...]:
+    if is_built_in(world.family):
+        return ()
+    return tuple(
+        f"without its source, this replay will explain cells more plainly ({why})"
+        for why in carried_rule(world.family, world.rules).explanation.untraced
+    )
 
 
 def _edge_note(scenario: Scenario, progress: Progress) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""From a family's name, a bundled scenario or a TOML file, plus options, to a world to run."""
+"""From a family's name, a bundled scenario, a TOML or Python file, and options, to a world."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -11,12 +11,14 @@ import msgspec
 from ...kernels import FAMILIES, AnyFamily, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size
+from ...kernels.registry import family_key, family_names, find_family
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from ..files.control import Progress, no_progress
 from ..files.sources import blaming, is_bare_name, is_file, read_limited
 from ..patterns import Pattern, parse_pattern, read_pattern
 from ..patterns.golly import Overrides
+from .family_files import is_python, load_family
 from .open_plane import has_open_plane, with_room
 from .placement import Placement, oriented
 from .settling import given, notes_on, opening_world, overrides_of
@@ -130,13 +132,17 @@ def family_of(source: str | Path) -> AnyFamily:
 
 def _find(source: str | Path) -> tuple[str, ScenarioFile, Path]:
     """The scenario's name, its settings and its file. A Path to a file is never a name."""
-    path, name = Path(source), "-".join(str(source).lower().replace("_", " ").split())
-    if not (isinstance(source, Path) and is_file(path)):
-        if name in FAMILIES:
-            return name, ScenarioFile(name, FAMILIES[name].summary), path
-        path = _bundled_paths().get(name, path)
-        if is_bare_name(path) and not is_file(path):
-            raise unknown("family or scenario", str(source), [*FAMILIES, *_bundled_paths()])
+    path, name = Path(source), family_key(str(source))
+    family = load_family(path) if is_python(path) else None
+    if not (family or (isinstance(source, Path) and is_file(path))):
+        # Looking through the installed packages takes longer than a small run.
+        may_be_family = name in FAMILIES or (is_bare_name(name) and name not in _bundled_paths())
+        family = find_family(name) if may_be_family else None
+        path = _bundled_paths().get(name, path) if family is None else path
+        if not family and is_bare_name(path) and not is_file(path):
+            raise unknown("family or scenario", str(source), [*family_names(), *_bundled_paths()])
+    if family:
+        return family.name, ScenarioFile(family.name, family.summary), path
     return path.stem, _read_file(path), path
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from ....kernels import AnyFamily, Grid, InputError, Rules, family_named
+from ....kernels import AnyFamily, Grid, InputError, Rules
 from ....kernels.grid import MAX_SIDE, TOPOLOGIES, Size, Topology, parse_size, parse_topology
+from ...scenarios.family_files import load_family
 from .settings import Choices, choices
 
 
@@ -27,7 +28,7 @@ class Scope:
         size: Size | None,
         topology: str | None,
     ) -> "Scope":
-        family = family_named(family) if isinstance(family, str) else family
+        family = load_family(family)
         given = {key.strip().lower().replace("-", "_") for key in rules or {}}
         free = {name: each for name, each in choices(family).items() if name.lower() not in given}
         sides = None if size is None else parse_size(size)

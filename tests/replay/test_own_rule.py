@@ -1,0 +1,176 @@
+"""A family from a file or a package, and the replay that outlives it."""
+
+import json
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import h5py
+import pytest
+
+from lifereplay import kernels, replay
+
+TRUCE = (Path(__file__).parents[2] / "examples" / "truce.py").read_text()
+
+
+@pytest.fixture(autouse=True)
+def forget(lifereplay):
+    """Unloads every family that a test has loaded, as a new process would."""
+    before = dict(kernels.FAMILIES)
+
+    def restore():
+        kernels.FAMILIES.clear()
+        kernels.FAMILIES.update(before)
+
+    Path("truce.py").write_text(TRUCE)
+    yield restore
+    restore()
+
+
+def rewrite(old, new):
+    assert old in TRUCE
+    Path("truce.py").write_text(TRUCE.replace(old, new))
+
+
+def test_every_command_works_once_the_source_is_deleted(lifereplay, forget):
+    assert lifereplay("record truce.py -o run.h5 --size 12 --steps 2 --set mourners=1").status == 0
+    world = replay.World.create("truce", size=12, rules={"mourners": 1}).step(2)
+    words = [str(world.explain((x, 5))) for x in range(12)]
+    assert any("was spared by a truce" in each for each in words)
+    Path("truce.py").unlink()
+    forget()
+    assert [str(replay.explain("run.h5", (x, 5))) for x in range(12)] == words
+    assert replay.explain("run.h5", (5, 5), depth=1).ancestry.inputs == 25
+    assert "against the stored rule of truce" in lifereplay("verify run.h5").out
+    for line in [
+        "info run.h5",
+        "step run.h5 3 -o on.h5 --paint 1,1=1 --topology bounded",
+        "verify on.h5",
+        "diff run.h5 run.h5",
+        "render run.h5 -o run.png --stages --cell 1,1",
+        "export run.h5 -o run.npz",
+        "import run.npz --like run.h5 -o copy.h5",
+        "verify copy.h5",
+        "census run.h5",
+    ]:
+        result = lifereplay(line)
+        assert result.status == 0, (line, result)
+    with replay.open("run.h5") as run:
+        copy = pickle.loads(pickle.dumps(run[-1].world.paint({})))
+        assert (copy.step(9).board == world.step(9).board).all()
+
+
+def test_only_a_change_of_rules_needs_the_source(lifereplay, forget):
+    lifereplay("record truce.py -o run.h5 --size 12 --steps 2")
+    forget()
+    refused = lifereplay("step run.h5 --set mourners=2")
+    assert refused.status == 2 and "needs the source of truce" in refused.err
+    assert "1 to 8" in lifereplay("--load truce.py step run.h5 --set mourners=9").err
+    assert lifereplay("--load truce.py step run.h5 --set mourners=2").status == 0
+    forget()
+    assert lifereplay("step run.h5").status == lifereplay("verify run.h5").status == 0
+    assert "2 would spare it" in lifereplay("explain run.h5 --cell 1,1").out
+    assert "5 would spare it" in lifereplay("explain run.h5 --cell 1,1 --at 1").out
+    rewrite("proposal | spared", "proposal")
+    assert "differs" in lifereplay("--load truce.py step run.h5 --set mourners=3").err
+
+
+def test_verify_tells_when_the_loaded_family_differs(lifereplay):
+    lifereplay("record truce.py -o run.h5 --size 12 --steps 4 --set mourners=2")
+    assert "differs" not in lifereplay("verify run.h5").out
+    rewrite("proposal | spared", "proposal ^ spared")
+    same = lifereplay("--load truce.py verify run.h5")
+    assert same.status == 0 and "now differs, but gives the same Steps" in same.out
+    rewrite("proposal | spared", "proposal")
+    other = lifereplay("--load truce.py verify run.h5")
+    assert other.status == 1 and "the loaded family truce now differs" in other.out
+
+
+def test_a_data_file_never_runs_code(lifereplay):
+    Path("truce.py").write_text("open('ran', 'w').close()")
+    Path("s.toml").write_text('family = "truce.py"')
+    assert "only a path that you type" in lifereplay("record s.toml -o s.h5").err
+    Path("b.json").write_text(json.dumps({"family": "truce.py", "occupancy": [[[0] * 3] * 3] * 2}))
+    assert lifereplay("import b.json -o b.h5").status == 2
+    lifereplay("record life -o run.h5 --size 8 --steps 1")
+    with h5py.File("run.h5", "r+") as file:
+        file.attrs["family"] = file.attrs["family"].__class__(b"truce.py")
+    assert "unknown family" in lifereplay("info run.h5").err
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "marker", "message"),
+    [
+        ('name="truce"', 'name="My_Vote"', "kernels.register(", "such as 'my-vote'"),
+        ('name="truce"', 'name="life"', "kernels.register(", "built-in"),
+        (', "outcome": 4}', "}", "kernels.register(", "an array named outcome"),
+        ('"#101418"', '"black"', "kernels.register(", "outcomes[0].color"),
+        ('"outcome", (3,)', '"result", (3,)', "kernels.register(", "needs an evidence array"),
+        ("        proposal | spared,", "        toll,", "def step(", "a number as the board"),
+        ('"toll": toll,', "", "def step(", "no plane or number for toll"),
+        ('"toll": 4', '"toll": 1', "def step(", "more of toll than its bits hold"),
+        ("board & ~proposal", "board and ~proposal", "board and", "not one truth value"),
+        ("board & ~proposal", "board & count", "board & count", "a plane is needed"),
+        ("rules.mourners)", "rules.mourner)", "rules.mourner)", "AttributeError"),
+        ("def event(step, cell):", "def event(step, cell)", "def event", "SyntaxError"),
+        ("import Meta", "import Metal", "Metal", "ImportError"),
+    ],
+)
+def test_a_mistake_is_told_at_once_with_its_line(lifereplay, old, new, marker, message):
+    rewrite(old, new)
+    text = Path("truce.py").read_text()
+    line = text[: text.index(marker)].count("\n") + 1
+    result = lifereplay("record truce.py -o run.h5")
+    assert (result.status, result.err.count("\n")) == (2, 1)
+    assert result.err.startswith(f"error: truce.py, line {line}: ") and message in result.err
+
+
+def test_words_that_cannot_be_traced_need_the_source(lifereplay, forget):
+    rewrite("{toll} of its neighbors dying;", "column {cell[0] + 1};")
+    recorded = lifereplay("record truce.py -o run.h5 --size 8 --steps 1")
+    assert "truce.py, line" in recorded.err and "computes with a coordinate" in recorded.err
+    assert "column 4;" in lifereplay("explain run.h5 --cell 3,1").out
+    forget()
+    assert "own words need its source" in lifereplay("explain run.h5 --cell 3,1").out
+
+
+def test_free_text_is_kept_and_choices_are_forgiven(lifereplay, forget):
+    rewrite("frozen=True):\n", 'frozen=True):\n    tag: str = ""\n')
+    lifereplay("record truce.py -o run.h5 --size 8 --steps 1 --set tag=AbC-Neighbour")
+    assert replay.World.create("truce", rules={"tag": "AbC"}).rules.tag == "AbC"
+    forget()
+    assert replay.info("run.h5").rules["tag"] == "AbC-Neighbour"
+    assert replay.World.create("switchboard", rules={"mode": " Neighbour"}).rules.mode == "neighbor"
+
+
+def test_a_partial_file_is_recovered_without_the_source(lifereplay, forget):
+    world = replay.World.create(replay.load_family("truce.py"), size=8)
+    with pytest.raises(KeyError), replay.recording(world, "run.h5") as recorder:
+        recorder.step(5)
+        raise KeyError
+    forget()
+    assert replay.recover("run.h5").frames == 6
+    assert replay.verify("run.h5").stored_rule == "truce"
+
+
+def test_an_installed_package_adds_its_family(tmp_path):
+    record = tmp_path / "site" / "truces-1.0.dist-info"
+    record.mkdir(parents=True)
+    shutil.move("truce.py", record.parent / "truces.py")
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: truces\nVersion: 1.0\n")
+    entries = "[lifereplay.families]\ntruce = truces\nbroken = truces_missing:FAMILY\n"
+    (record / "entry_points.txt").write_text(entries)
+
+    def run(line):
+        command = [sys.executable, "-m", "lifereplay.cli", *line.split()]
+        environment = os.environ | {"PYTHONPATH": str(record.parent)}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+
+    listed = run("list")
+    assert "mourners=5" in listed.stdout and "broken" in listed.stderr
+    run("record truce -o run.h5 --size 8 --steps 1")
+    run("step run.h5 --set mourners=2")
