@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import typer
 
 from ..replay.files.pipes import keeping_pipes
-from .census import census
 from .catalog import Load, Version, catalog
+from .census import census
 from .conform import conform
 from .demo import demo
 from .diff import diff

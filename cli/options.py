@@ -8,7 +8,7 @@ from typer import Argument, BadParameter, Option
 
 Run: TypeAlias = Annotated[Path, Argument(metavar="RUN.h5", help="A replay.")]
 Source: TypeAlias = Annotated[
-    str, Argument(metavar="SOURCE", help="A family, a bundled scenario or a TOML file.")
+    str, Argument(metavar="SOURCE", help="A family, a bundled scenario, a TOML file or RULE.py.")
 ]
 NewReplay: TypeAlias = Annotated[
     Path, Option("--output", "-o", metavar="RUN.h5", help="The replay to write.")

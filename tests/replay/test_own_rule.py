@@ -47,7 +47,7 @@ def test_every_command_works_once_the_source_is_deleted(lifereplay, forget):
     assert "against the stored rule of truce" in lifereplay("verify run.h5").out
     for line in [
         "info run.h5",
-        "step run.h5 3 -o on.h5 --paint 1,1=1 --topology bounded",
+        "step run.h5 -n 3 -o on.h5 --paint 1,1=1 --topology bounded",
         "verify on.h5",
         "diff run.h5 run.h5",
         "render run.h5 -o run.png --stages --cell 1,1",
