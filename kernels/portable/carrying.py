@@ -123,6 +123,10 @@ class Carrier:
         return False
 
     def _changed(self, rules: Rules, changes: Mapping[str, object]) -> Rules:
+        with suppress(ValueError, TypeError, msgspec.ValidationError):
+            exact = self.rules_from({**rules.as_dict(), **changes})
+            if changes.keys() <= self.declared.rules.keys() and _key(exact) in self._rules:
+                return exact
         with suppress(InputError):
             if _key(changed := Rules.with_changes(rules, changes)) in self._rules:
                 return changed

@@ -125,7 +125,7 @@ class Config:
         stored = StoredConfig(settings.rules.as_dict(), grid.topology, size, *origin, row)
         if carried:
             rule = msgspec.Raw(msgspec.json.encode(carried_rule(carried, settings.rules)))
-            stored = CarryingConfig(*msgspec.structs.astuple(stored), rule)
+            stored = CarryingConfig(**msgspec.structs.asdict(stored), carries=rule)
         text = msgspec.json.encode(stored)
         if len(text) > (limit := MAX_CARRYING_CONFIG_BYTES if carried else MAX_CONFIG_BYTES):
             raise InputError(f"the rules take more than {limit:,} bytes to store", "shorten them")
