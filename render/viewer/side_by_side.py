@@ -150,6 +150,4 @@ def _caption(boards: int, evidence: int) -> str:
     """From how many cells differ on the boards, and how many only in their evidence."""
     if boards:
         return f"{boards:,} {'cell differs' if boards == 1 else 'cells differ'}"
-    return (
-        f"only evidence differs, in {counted(evidence, 'cell')}" if evidence else "no cell differs"
-    )
+    return f"evidence differs in {counted(evidence, 'cell')}" if evidence else "no cell differs"

@@ -3,40 +3,28 @@
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...kernels import Cell, InputError, World
-from ...kernels.errors import unknown
+from ...kernels import Cell, World
 from ...kernels.grid import parse_size
+from ...kernels.opening import Opening
 from ...kernels.rules import setting_text
-from ...kernels.world import Start
 from ...replay import Scenario, parse_pattern
 from . import openings
 from .consent import ask_before_editing, ask_before_restarting
-from .events import event_beside
-from .journal import Edit, Journal, Moment
+from .journal import Edit, Journal
 from .messages import Change, Clear, Effect, Jump, Paint, Reset, Rule, Setting, Sight, Undo, Upload
+from .moves import go_to_event, go_to_generation
 from .panes import Pane
 from .recording import Recording
 from .ruler import Ruler
 from .session import Session
 from .tape import Tape
+from .undo import Before, with_undo
 
 SOURCE = "source"
 """The choice of opening that goes back to what the viewer was started with."""
 _OFFERS = ("paint", "undo", "reset", "clear", "settings", "files")
-# Going to a generation that the run has not reached takes a few seconds at most.
-_MAX_GO_STEPS, _MAX_GO_CELLS = 1_000_000, 1 << 34
-_MAX_UNDOS, _MAX_UNDO_CELLS = 100, 1 << 24
-
-
-class _Before(NamedTuple):
-    """All that a change can replace."""
-
-    journal: Journal
-    shown: Moment
-    start: Start
-    opener: openings.Opener
 
 
 class Workbench(Session):
@@ -50,7 +38,7 @@ class Workbench(Session):
         self._opener = openings.Opener(scenario)
         self._source, self._name, self._notes = source, name, notes
         self._sent: dict[int, tuple[Edit, ...]] = {}
-        self._undos: list[_Before] = []
+        self._undos: list[Before] = []
         self._load(source)
 
     @property
@@ -99,54 +87,26 @@ class Workbench(Session):
         return Effect()
 
     def go(self, generation: int) -> Effect:
-        ahead = min(_MAX_GO_STEPS, _MAX_GO_CELLS // self.world.grid.cells)
-        first, last = self.ruler.first, self.ruler.locate(self.end)[0] + ahead
-        if not first <= generation <= last:
-            raise InputError(
-                f"Generation {generation:,} is out of reach", f"choose {first:,} to {last:,}"
-            )
-        self.seek(self.ruler.position(generation))
-        return Effect(pause=True)
+        return go_to_generation(self.tape, generation)
 
     def jump(self, action: Jump) -> Effect:
-        tape, back, known = self.tape, action.backward, self.world.family.events
-        if action.kind and action.kind not in known:
-            raise unknown("kind of event", action.kind, known)
-        if not (kinds := (action.kind,) if action.kind else tuple(known)):
-            return Effect(True, f"{tape.world.family.title} has no events.")
-        if cell := event_beside(tape.world, kinds, action.cell, back):
-            return Effect(pause=True, select=cell)
-        if (reached := tape.search(kinds, back)) is None:
-            return Effect(pause=True, select=event_beside(tape.world, kinds, None, back))
-        return Effect(True, self._none_found(" or ".join(kinds), reached, back))
+        return go_to_event(self.tape, action)
 
     def change(self, action: Change, discard: bool) -> Effect:
         if isinstance(action, Undo):
             return self._undo()
-        before = _Before(
-            self.tape.journal.snapshot(), self.tape.shown, self._start, copy(self._opener)
-        )
-        effect = self._change(action, discard)
+        tape = self.tape
+        before = Before(tape.journal.snapshot(), tape.shown, self._start, copy(self._opener))
+        try:
+            effect = self._change(action, discard)
+        except Exception:
+            self._opener = before.opener  # A pattern that was not opened has lent no settings.
+            raise
         is_changed = self.tape.shown is not before.shown or self._start is not before.start
         # A stroke arrives in parts, and is taken back whole.
         if is_changed and not (isinstance(action, Paint) and action.like):
-            self._keep_for_undo(before)
+            self._undos = with_undo(self._undos, before)
         return effect
-
-    def _none_found(self, event: str, reached: int, backward: bool) -> str:
-        if backward and not reached:
-            return f"There is no earlier {event}."
-        if not backward and self.position < self.tape.journal.given and reached >= self.end:
-            return f"There is no later {event} in this replay."
-        span = f"{'back' if backward else 'up'} to generation {self.ruler.locate(reached)[0]:,}"
-        return f"No {event} {span}. Try again to look further."
-
-    def _keep_for_undo(self, before: _Before) -> None:
-        if self._undos:  # Checkpoints only save time, and may be large.
-            self._undos[-1].journal.checkpoints.forget_from(0)
-        self._undos = [*self._undos[-_MAX_UNDOS + 1 :], before]
-        while sum(each.shown.world.grid.cells for each in self._undos[:-1]) > _MAX_UNDO_CELLS:
-            del self._undos[0]
 
     def _undo(self) -> Effect:
         if not self._undos:
@@ -185,24 +145,11 @@ class Workbench(Session):
             "offers": _OFFERS,
             "undoable": bool(self._undos),
             "replay": _about_replay(journal),
-            "settings": self._settings(),
+            "settings": _settings(world, self._start.opening),
             "rules": world.rules,
             "awaitsReset": self._start.board is None,
         }
         return details, [self.tape.pane(sight)]
-
-    def _settings(self) -> dict[str, str]:
-        """As text, since JavaScript's numbers cannot hold every seed."""
-        world, opening = self.tape.world, self._start.opening
-        grid = world.grid
-        return {
-            "family": world.family.name,
-            "opening": opening.name,
-            "size": str(grid.width if grid.width == grid.height else grid),
-            "topology": grid.topology,
-            "seed": "" if opening.seed is None else str(opening.seed),
-            "density": "" if opening.density is None else setting_text(opening.density),
-        }
 
     def _set(self, key: str, text: str, discard: bool) -> Effect:
         world = self.world
@@ -247,6 +194,19 @@ class Workbench(Session):
     def _load(self, source: World | Recording) -> None:
         self.tape = Tape(Journal(source))
         self._start = self.tape.world.start
+
+
+def _settings(world: World, opening: Opening) -> dict[str, str]:
+    """As text, since JavaScript's numbers cannot hold every seed."""
+    grid = world.grid
+    return {
+        "family": world.family.name,
+        "opening": opening.name,
+        "size": str(grid.width if grid.width == grid.height else grid),
+        "topology": grid.topology,
+        "seed": "" if opening.seed is None else str(opening.seed),
+        "density": "" if opening.density is None else setting_text(opening.density),
+    }
 
 
 def _about_replay(journal: Journal) -> dict[str, Any] | None:

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -19,6 +20,15 @@ def act(client, **action):
 def state_of(response):
     assert response.status_code == 200, response.text
     return json.loads(response.content[4 : 4 + int.from_bytes(response.content[:4])])
+
+
+def eventually(probe):
+    """What `probe` gives, once that is true."""
+    deadline = time.monotonic() + 60
+    while not (found := probe()):
+        assert time.monotonic() < deadline, "it never came about"
+        time.sleep(0.01)
+    return found
 
 
 @contextmanager

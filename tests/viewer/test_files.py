@@ -114,7 +114,7 @@ def test_a_comparison_of_evidence_alone_leads_with_the_last_step_and_marks_what_
     assert "occupancy" not in first.arrays
     verdict = "The evidence first differs at generation 1, in cell {},{}.".format(*first.cell)
     expect(visitor.page.get_by_text(verdict)).to_be_visible()
-    expect(visitor.page.get_by_text("only evidence differs, in 2 cells")).to_be_visible()
+    expect(visitor.page.get_by_text("evidence differs in 2 cells")).to_be_visible()
     article = visitor.page.locator("#inspection article").first
     expect(article.locator("h4").first).to_contain_text("Last Step")
     ours, theirs = (dict(each.sections()) for each in first.explanations)

@@ -1,8 +1,8 @@
 """Second windows, reloads, cut downloads, and a command that has gone or is another."""
 
 import tempfile
-import time
 import webbrowser
+from http.client import HTTPConnection
 from pathlib import Path
 from queue import Queue
 from urllib.parse import urlsplit
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
-from viewer.client import act, client_for
+from viewer.client import act, client_for, eventually
 from viewer.visitor import Visitor
 
 from lifereplay import replay
@@ -80,10 +80,19 @@ def test_a_download_outlasts_a_reload_and_leaves_no_file(visit, tmp_path, monkey
         visitor.page.reload()
     with Image.open(pending.value.path()) as gif:
         assert gif.n_frames == 61
-    deadline = time.monotonic() + 30
-    while any(temporary.iterdir()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
+    eventually(lambda: not any(temporary.iterdir()))
+
+
+def test_a_download_that_nobody_waits_for_leaves_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with view("switchboard", open_browser=False) as viewer, client_for(viewer.url) as client:
+        act(client, type="go", generation=20_000)
+        address = urlsplit(viewer.url)
+        page = HTTPConnection(address.netloc)
+        page.request("POST", f"{address.path}api/download", '{"kind": "replay"}')
+        eventually(lambda: any(tmp_path.iterdir()))
+        page.close()
+        eventually(lambda: not any(tmp_path.iterdir()))
 
 
 def test_a_gif_shows_the_replay_that_is_open(visit, tmp_path):

@@ -46,10 +46,9 @@ async function download(kind) {
     if (receipt !== null) act({ type: "received", receipt });
   } catch (error) {
     report(error);
-    // Leaving the page cuts the request, and a reload must still find the download wanted.
-    if (leaving) return;
   }
-  remember(button.id, false);
+  // Leaving the page cuts the request, and a reload must still find the download wanted.
+  if (!leaving) remember(button.id, false);
   button.ariaDisabled = false;
 }
 

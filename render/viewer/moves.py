@@ -1,0 +1,46 @@
+"""Moves along one run that may be refused or find nothing: to a generation, or to an event."""
+
+from ...kernels import InputError
+from ...kernels.errors import unknown
+from .events import event_beside
+from .messages import Effect, Jump
+from .tape import Tape
+
+# Going to a generation that the run has not reached takes a few seconds at most.
+_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD = 1_000_000, 1 << 34
+
+
+def go_to_generation(tape: Tape, generation: int) -> Effect:
+    ruler = tape.journal.ruler
+    ahead = min(_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD // tape.world.grid.cells)
+    first, last = ruler.first, ruler.locate(tape.journal.end)[0] + ahead
+    if not first <= generation <= last:
+        raise InputError(
+            f"Generation {generation:,} is out of reach", f"choose {first:,} to {last:,}"
+        )
+    tape.go(ruler.position(generation))
+    return Effect(pause=True)
+
+
+def go_to_event(tape: Tape, jump: Jump) -> Effect:
+    """Select the event beside the selected one, in this Step or in the nearest that has any."""
+    family, back = tape.world.family, jump.backward
+    if jump.kind and jump.kind not in family.events:
+        raise unknown("kind of event", jump.kind, family.events)
+    if not (kinds := (jump.kind,) if jump.kind else tuple(family.events)):
+        return Effect(True, f"{family.title} has no events.")
+    if cell := event_beside(tape.world, kinds, jump.cell, back):
+        return Effect(pause=True, select=cell)
+    if (reached := tape.search(kinds, back)) is None:
+        return Effect(pause=True, select=event_beside(tape.world, kinds, None, back))
+    return Effect(True, _none_found(tape, " or ".join(kinds), reached, back))
+
+
+def _none_found(tape: Tape, event: str, reached: int, backward: bool) -> str:
+    journal = tape.journal
+    if backward and not reached:
+        return f"There is no earlier {event}."
+    if not backward and tape.position < journal.given and reached >= journal.end:
+        return f"There is no later {event} in this replay."
+    span = f"{'back' if backward else 'up'} to generation {journal.ruler.locate(reached)[0]:,}"
+    return f"No {event} {span}. Try again to look further."
