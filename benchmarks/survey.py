@@ -1,6 +1,7 @@
 """`survey` against a NumPy loop that classifies the same runs."""
 
 import csv
+import sys
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from lifereplay import replay
 
 from .numpy_rules import Automaton
-from .timing import Row, ours, seconds
+from .timing import Row, ours, process, seconds
 
 FAMILIES = ("mutual-aid", "switchboard")
 COMPARED = ("seed", "regime", "settled_at", "period", "abrupt_changes", "population")
@@ -54,10 +55,35 @@ def _abrupt_changes(populations, cells):
 def rows(folder, seed, size=80, runs=200, steps=2000):
     for family in FAMILIES:
         yield from _family_rows(folder / "table.csv", family, range(seed, seed + runs), size, steps)
-    # Mutual Aid settles so early that starting the workers is much of the job above.
+    # Mutual Aid settles so early that the job above is too short to show what threads gain.
     longer = partial(replay.survey, "mutual-aid", size=size, seeds=range(seed, seed + 10 * runs))
     one, two = seconds(partial(longer, workers=1), partial(longer, workers=2))
     yield Row(f"survey() mutual-aid, {10 * runs} seeds, two workers", two, "one worker", one, 1.7)
+    yield _first_command_row(folder / "table.csv", range(seed, seed + runs), size)
+    for family in ("life", "mutual-aid"):
+        yield _census_row(folder, family, range(seed, seed + 5 * runs), size)
+
+
+def _command(family, table, seeds, size, *options):
+    """A job that makes the table anew. Nothing else lasts from one command to the next."""
+    seed_range = f"{seeds[0]}-{seeds[-1]}"
+    job = ours("survey", family, "-o", table, "--size", size, "--seeds", seed_range, *options)
+    return lambda: (table.unlink(missing_ok=True), job())
+
+
+def _first_command_row(table, seeds, size):
+    importing = process(sys.executable, "-c", "import numpy, h5py, typer")
+    whole, imports = seconds(_command("mutual-aid", table, seeds, size), importing)
+    name = f"`survey` mutual-aid, {len(seeds)} seeds of {size}², first ever"
+    return Row(name, whole, "importing numpy, h5py, typer", imports, 1 / 4)
+
+
+def _census_row(folder, family, seeds, size):
+    survey, objects = partial(_command, family, folder / "table.csv", seeds, size), folder / "o.csv"
+    plain, counted = seconds(survey(), survey("--census", objects))
+    assert ",block," in objects.read_text()
+    name = f"`survey --census` {family}, {len(seeds)} soups of {size}²"
+    return Row(name, counted, "`survey`", plain, 1 / 2)
 
 
 def _family_rows(table, family, seeds, size, steps):
@@ -71,9 +97,8 @@ def _family_rows(table, family, seeds, size, steps):
         return lambda: (table.unlink(missing_ok=True), job())
 
     call = partial(replay.survey, family, table, size=size, seeds=seeds, steps=steps)
-    options = "--size", size, "--seeds", f"{seeds[0]}-{seeds[-1]}", "--steps", steps
-    command = ours("survey", family, "-o", table, *options)
-    jobs = [afresh(job) for job in (partial(call, workers=1), partial(call, workers=2), command)]
+    jobs = [afresh(partial(call, workers=workers)) for workers in (1, 2)]
+    jobs.append(_command(family, table, seeds, size, "--steps", steps))
     (peer_time,) = seconds(peer)
     for job in jobs:
         job()

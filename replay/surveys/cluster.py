@@ -91,8 +91,9 @@ class _Cluster:
 
     def submit(self, trial: Trial, seeds: list[int]) -> Pending:
         pending: Pending = Future()
+        work = pickle.dumps((trial.portable, seeds))
         with self._explaining_failure():
-            task = self._client.submit(self._run, pickle.dumps((trial, seeds)), pure=False)
+            task = self._client.submit(self._run, work, pure=False)
             task.add_done_callback(lambda _: pending.set_result([]))
         self._tasks[pending] = task
         return pending
@@ -163,7 +164,8 @@ def _connect(address: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask", "install it with pip install 'dask[distributed]'"
+            "--scheduler needs Dask",
+            "install the [cluster] extra, or pip install 'dask[distributed]'",
         ) from None
     connect: Callable[..., Any] = Client
     try:

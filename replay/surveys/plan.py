@@ -78,7 +78,7 @@ class SurveyPlan:
         if trial.family is not self.family:
             if trial.cells is not None and pattern is None:
                 return None
-            source = trial.family_name
+            source = trial.family.name
         words = ["lifereplay", "record", f"./{source}" if source.startswith("-") else source]
         for option, value in _record_options(trial, pattern):
             words += [] if value is None else [f"--{option}", str(value)]

@@ -17,6 +17,7 @@ from typing import TextIO, TypeAlias
 import msgspec
 
 from ...kernels import InputError
+from ...kernels.registry import is_built_in
 from .columns import parse_measures, value_text
 from .measuring import Measured
 from .plan import SurveyPlan
@@ -97,7 +98,7 @@ class Table:
         written = line.rstrip("\0")  # A power failure can leave zeros.
         if not self._has_header:
             return ",".join(self._header).startswith(written)
-        starts = {f"{trial.family_name}," for trial in self._trials.values()}
+        starts = {f"{trial.family.name}," for trial in self._trials.values()}
         is_ours = any(start.startswith(written[: len(start)]) for start in starts)
         return is_ours and not _CHECK.fullmatch(cells[-1])
 
@@ -142,7 +143,7 @@ class Table:
         for key in self._header[: self._header.index("seed")]:
             if all(value_text(each.get(key)).lower() != row[key].lower() for each in planned):
                 return f"{key} {row[key][:60] or 'none'}"
-        return "another opening"
+        return "another opening" if is_built_in(self._plan.family) else "another opening or rule"
 
 
 def write_objects(survey: Survey, path: Path) -> None:

@@ -1,19 +1,22 @@
 """One combination of settings: everything that a run needs but its seed."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import msgspec
 import numpy as np
 
-from ...kernels import AnyFamily, Cells, Grid, Rules, World, family_named
+from ...kernels import AnyFamily, Cells, Grid, Rules, World
+from ...kernels.portable.carrying import carried_rule
+from ...kernels.registry import is_built_in, without_code
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """It needs no file, so it can travel to another machine."""
+    """It needs no file."""
 
-    family_name: str
+    family: AnyFamily
     rules: Rules
     grid: Grid
     density: float | None
@@ -30,12 +33,13 @@ class Trial:
     ) -> "Trial":
         settings, cells = world.settings, world.start.opening.cells
         opening = settings.rules, settings.grid, settings.density, cells
-        return cls(world.family.name, *opening, steps, pattern, perturb, census)
+        return cls(world.family, *opening, steps, pattern, perturb, census)
 
-    @property
-    def family(self) -> AnyFamily:
-        """With `of`, the only place that knows how a family gets to a worker."""
-        return family_named(self.family_name)
+    @cached_property
+    def portable(self) -> "Trial":
+        """This trial for a machine that may lack its family's source."""
+        family, rules = without_code(self.family, self.rules)
+        return replace(self, family=family, rules=rules)
 
     @property
     def is_seeded(self) -> bool:
@@ -45,7 +49,7 @@ class Trial:
     @cached_property
     def settings(self) -> dict[str, object]:
         return {
-            "family": self.family_name,
+            "family": self.family.name,
             **({"pattern": self.pattern} if self.pattern else {}),
             "size": str(self.grid),
             "topology": self.grid.topology,
@@ -57,7 +61,13 @@ class Trial:
     @cached_property
     def digest(self) -> str:
         cells = b"" if self.cells is None else np.packbits(self.cells).tobytes()
-        return hashlib.sha256(repr(self.settings).encode() + cells).hexdigest()[:12]
+        return hashlib.sha256(repr(self.settings).encode() + cells + self._rule()).hexdigest()[:12]
+
+    def _rule(self) -> bytes:
+        """A user's family may be edited and keep its name, and then its old rows do not hold."""
+        if is_built_in(self.family):
+            return b""
+        return msgspec.json.encode(carried_rule(self.family, self.rules, explained=False))
 
     def world(self, seed: int) -> World:
         return World.create(

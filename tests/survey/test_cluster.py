@@ -1,5 +1,6 @@
 """A real Dask scheduler and two worker processes, on loopback only."""
 
+import dataclasses
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from lifereplay import cli, replay
+from lifereplay.kernels import FAMILIES
 from lifereplay.replay.surveys import cluster as connection
 
 distributed = pytest.importorskip("distributed")
@@ -115,7 +117,7 @@ def test_a_worker_with_other_code_gives_no_rows(cluster, start_worker, tmp_path,
         regime = copy / "kernels" / "measure" / "regime.py"
         regime.write_text(regime.read_text() + "SUSTAINED_PERCENT = 90\n")
     else:
-        shutil.rmtree(copy / "replay" / "surveys")
+        (copy / "replay" / "surveys" / "edition.py").write_text("")
     start_worker(cluster.scheduler_address, tmp_path)
     cluster.wait_for_workers(1, timeout=120)
     with pytest.raises(replay.LifeReplayError, match="does not run the same lifereplay"):
@@ -221,3 +223,23 @@ def test_a_missing_extra_is_named(cluster, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(replay.InputError, match=r"\[cluster\]"):
         patch.setitem(sys.modules, "distributed", None)
         replay.survey("life", scheduler=cluster.scheduler_address)
+
+
+def test_a_family_that_only_the_client_has_runs_there(cluster, start_worker, monkeypatch, tmp_path):
+    def define(like):
+        own = dataclasses.replace(FAMILIES["mutual-aid"], name="own", step=like)
+        monkeypatch.setitem(FAMILIES, "own", own)
+
+    step = FAMILIES["mutual-aid"].step
+    define(step)
+    start_worker(cluster.scheduler_address)
+    cluster.wait_for_workers(1, timeout=120)
+    options = {"seeds": "1-3", "size": 20, "steps": 250, "perturb": True, "census": True}
+    options["sweep"] = {"drain_max": "0,1"}
+    rows = replay.survey(
+        "own", tmp_path / "t.csv", scheduler=cluster.scheduler_address, **options
+    ).rows
+    assert rows == replay.survey("own", **options).rows
+    define(lambda board, rules: step(~board, rules))
+    with pytest.raises(replay.InputError, match="another opening or rule"):
+        replay.survey("own", tmp_path / "t.csv", **options)
