@@ -114,7 +114,9 @@ class Diagnosis:
                     if rules is not None
                 }
             )
-            if wrong and right and (choices.values[0] in right or len(wrong) <= len(right)):
+            # Some values merely make a mistake rare, so one that the default shows needs more proof.
+            is_rare = len(wrong) == 1 or 3 * len(wrong) <= len(right)
+            if wrong and right and (choices.values[0] in right or is_rare):
                 yield f"only with {_values_text(name, wrong, right)}"
 
     def _timed(self, rules: Rules) -> Iterator[Case]:
@@ -204,7 +206,14 @@ def _values_text(name: str, wrong: list[Any], right: list[Any]) -> str:
         low, high = min(wrong), max(wrong)
         if high > low + 1 and not any(low < value < high for value in right):
             return f"{name} from {low} to {high}"
-    return f"{name}={alternatives([setting_text(value) for value in wrong])}"
+    if len(right) < len(wrong):
+        return f"{name} other than {_listed(right)}"
+    return f"{name}={_listed(wrong)}"
+
+
+def _listed(values: list[Any]) -> str:
+    texts = [f"[{setting_text(v)}]" if isinstance(v, tuple) else setting_text(v) for v in values]
+    return alternatives(texts)
 
 
 def _holds(entry: object, value: tuple[object, ...]) -> bool:
