@@ -100,7 +100,12 @@ MISTAKES = {
         "previous[matching[i] & 65535]",
         "at least 258",
     ),
-    "the rule is ignored": (BOARD, "request, rules.rule)", 'request, "B3/S23")', "rule other than B3/S23"),
+    "the rule is ignored": (
+        BOARD,
+        "request, rules.rule)",
+        'request, "B3/S23")',
+        "rule other than B3/S23",
+    ),
     "no birth from nothing": (
         "life",
         ".includes(count[i]));\n  const o",

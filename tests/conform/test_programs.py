@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support import COMMAND, require_tool
+from support import COMMAND, require_tool, run_process
 
 from lifereplay import replay
 
@@ -140,3 +140,10 @@ def test_vectors_are_the_same_cases_on_every_run(lifereplay):
 
     result = replay.conform("life", look_up, rules={"rule": "B2/S"})
     assert (result.ok, result.coverage.cases) == (True, len(vectors))
+
+
+def test_the_family_may_be_a_python_file(tmp_path):
+    rule = PORT.with_name("truce.py")
+    result = run_process("conform", rule, "--save", tmp_path, "--", *python(UNCHANGED))
+    assert (result.returncode, "Smallest case" in result.stdout) == (1, True), result.stderr
+    assert replay.diff(tmp_path / "ours.h5", tmp_path / "theirs.h5").first.generation == 1

@@ -1,17 +1,16 @@
 """Finds what a mistake depends on, by asking again with one thing changed at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import chain, islice, product
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from ....kernels import Grid, Rules
-from ....kernels.rules import setting_text
-from ...diffing.traits import Sample, alternatives, shared_traits
+from ...diffing.traits import Sample, shared_traits
 from .cases import LATE, CaseMaker
+from .conditions import generation_conditions, setting_condition, size_conditions
 from .protocol import Case, Mistake, Skip, mistake_in
 from .settings import valid_rules
 from .subject import Subject
@@ -114,10 +113,10 @@ class Diagnosis:
                     if rules is not None
                 }
             )
-            # Some values merely make a mistake rare, so one that the default shows needs more proof.
+            # A value may pass merely by making the mistake rare.
             is_rare = len(wrong) == 1 or 3 * len(wrong) <= len(right)
             if wrong and right and (choices.values[0] in right or is_rare):
-                yield f"only with {_values_text(name, wrong, right)}"
+                yield f"only with {setting_condition(name, wrong, right)}"
 
     def _timed(self, rules: Rules) -> Iterator[Case]:
         generations = dict.fromkeys([self._case.generation, *self._make.phases(rules)])
@@ -132,19 +131,7 @@ class Diagnosis:
         right = [grid for grid in right if min(grid.shape) > 7 or min(own.shape) > 16]
         if not (wrong and right):
             return []
-        widths, heights = [g.width for g in wrong], [g.height for g in wrong]
-        shortest = max(min(grid.shape) for grid in wrong)
-        tests: dict[str, Callable[[Grid], bool]] = {
-            "that is wider than it is high": lambda g: g.width > g.height,
-            "that is higher than it is wide": lambda g: g.width < g.height,
-            "that is not square": lambda g: g.width != g.height,
-            f"with a side of at most {shortest}": lambda g: min(g.shape) <= shortest < 8,
-            f"that is at least {min(widths)} wide": lambda g: g.width >= min(widths) > 16,
-            f"that is at least {min(heights)} high": lambda g: g.height >= min(heights) > 16,
-            "of odd width": lambda g: g.width % 2 == 1,
-            "of odd height": lambda g: g.height % 2 == 1,
-        }
-        return [f"only on a board {words}" for words in _separating(tests, wrong, right)]
+        return size_conditions(wrong, right)
 
     def _sized(self, grid: Grid) -> Iterator[Case]:
         """The failing board in each corner of `grid`, and soups."""
@@ -166,55 +153,9 @@ class Diagnosis:
         )
         if not (wrong and right):
             return []
-        offsets = sorted({(g + 1 + clock // 2) % clock - clock // 2 for g in wrong})
-        steps = alternatives([f"{clock}n{offset:+}".removesuffix("+0") for offset in offsets])
-        first, last = min(wrong), max(wrong)
-        tests: dict[str, Callable[[int], bool]] = {
-            f"from generation {first:,} on": lambda g: g >= first > clock,
-            f"up to generation {last:,}": lambda g: g <= last < LATE[-1],
-            f"in Steps {steps}": lambda g: (g + 1 + clock // 2) % clock - clock // 2 in offsets,
-            "at even generations": lambda g: g % 2 == 0,
-            "at odd generations": lambda g: g % 2 == 1,
-        }
-        found = _separating(tests, wrong, right) or [f"at some generations, such as {first:,}"]
-        return [f"only {words}" for words in found]
+        return generation_conditions(wrong, right, clock)
 
 
 def _split(verdicts: Mapping[T, bool | None]) -> tuple[list[T], list[T]]:
     wrong, right = ([key for key in verdicts if verdicts[key] is each] for each in (True, False))
     return wrong, right
-
-
-def _separating(
-    tests: Mapping[str, Callable[[T], bool]], wrong: list[T], right: list[T]
-) -> list[str]:
-    """The first test that all of `wrong` pass, and the fewest of `right`: at most half."""
-    passing = {w: sum(map(test, right)) for w, test in tests.items() if all(map(test, wrong))}
-    return [w for w in sorted(passing, key=passing.__getitem__)[:1] if passing[w] <= len(right) / 2]
-
-
-def _values_text(name: str, wrong: list[Any], right: list[Any]) -> str:
-    if all(isinstance(value, tuple) for value in wrong + right):
-        tests: dict[str, Callable[[Any], bool]] = {
-            f"{name} empty": lambda value: not value,
-            f"more than one entry in {name}": lambda value: len(value) > 1,
-            **{f"{entry} in {name}": partial(_holds, entry) for entry in wrong[0]},
-        }
-        for words in _separating(tests, wrong, right):
-            return words
-    if all(type(value) is int for value in wrong):
-        low, high = min(wrong), max(wrong)
-        if high > low + 1 and not any(low < value < high for value in right):
-            return f"{name} from {low} to {high}"
-    if len(right) < len(wrong):
-        return f"{name} other than {_listed(right)}"
-    return f"{name}={_listed(wrong)}"
-
-
-def _listed(values: list[Any]) -> str:
-    texts = [f"[{setting_text(v)}]" if isinstance(v, tuple) else setting_text(v) for v in values]
-    return alternatives(texts)
-
-
-def _holds(entry: object, value: tuple[object, ...]) -> bool:
-    return entry in value
