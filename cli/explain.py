@@ -15,11 +15,27 @@ def explain(
         int, Option("--depth", metavar="D", help="Follow its causes back D generations.")
     ] = 0,
     as_json: options.Json = False,
+    picture: Annotated[
+        str | None,
+        Option(
+            "--render",
+            metavar="FILE",
+            help="Draw its Step stage by stage: .png, .svg, .pdf, .gif, .mp4 or a folder.",
+        ),
+    ] = None,
+    hold: Annotated[
+        float, Option(metavar="S", help="Seconds for each stage of an animated --render.")
+    ] = 4,
 ) -> None:
     """Explain a cell's last and next Step."""
     from .. import replay
 
-    explanation = replay.explain(run, options.parse_cell(cell), at=at, frame=frame, depth=depth)
+    place = options.parse_cell(cell)
+    explanation = replay.explain(run, place, at=at, frame=frame, depth=depth)
+    if picture is not None:
+        from .. import render
+
+        render.render_lesson(run, picture, place, at=at, frame=frame, hold=hold)
     if as_json:
         show_json(explanation)
     else:

@@ -19,7 +19,7 @@ def render(
             "--output",
             "-o",
             metavar="OUT",
-            help="One generation as .png; a range, by default all, as .gif, .mp4 or a folder.",
+            help="One generation as .png, .svg or .pdf; a range as .gif, .mp4 or a folder.",
         ),
     ],
     at: options.At = None,
@@ -44,6 +44,13 @@ def render(
     ] = False,
     no_color: Annotated[bool, Option("--no-color", help="Draw only alive or dead.")] = False,
     bare: Annotated[bool, Option("--bare", help="No margin, text or markers.")] = False,
+    heat: Annotated[
+        str | None,
+        Option(
+            metavar="KIND",
+            help="Draw how often each cell had this kind of event, or 'changed', in the range.",
+        ),
+    ] = None,
 ) -> None:
     """Draw a replay as a picture or an animation."""
     from ..render import render as draw
@@ -66,16 +73,17 @@ def render(
             deaths=deaths,
             stages=stages,
             bare=bare,
+            heat=heat,
             progress=progress,
         )
-    show_rendered(rendered)
+    show_rendered(rendered, "frame" if heat is None else "Step")
 
 
-def show_rendered(rendered: "Rendered") -> None:
+def show_rendered(rendered: "Rendered", unit: str = "frame") -> None:
     generations, (width, height) = rendered.generations, rendered.size
     shown = f"generation {generations[0]}"
     if len(generations) > 1:
-        frames = counted(len(generations), "frame")
+        frames = counted(len(generations), unit)
         shown = f"{frames}, generations {generations[0]} to {generations[-1]}"
     show(f"{rendered.path}: {shown}, {width}x{height} pixels")
 

@@ -3,6 +3,7 @@
 from .charts.run_chart import run_chart
 from .charts.survey_chart import regime_map, survey_chart
 from .divergence import render_diff
+from .lessons import render_lesson
 from .outputs.destination import Rendered
 from .pictures import notebook_png, render
 
@@ -12,6 +13,7 @@ __all__ = [
     "regime_map",
     "render",
     "render_diff",
+    "render_lesson",
     "run_chart",
     "survey_chart",
 ]

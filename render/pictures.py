@@ -1,16 +1,20 @@
 """Pictures and animations of one run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..kernels import AnyFamily, Cell, InputError
 from ..replay import Frame, Progress, Replay
 from ..replay.files.control import no_progress
 from ..replay.files.threads import map_frames
+from ..replay.runs.heat import counted_steps, heat
+from ..replay.runs.timeline import fresh_frames
+from .drawing.canvas import Picture
 from .drawing.palette import Palette
 from .drawing.projection import Crop, Projection
 from .drawing.theme import MUTED
 from .figures.figure import annotated_pictures, bare_pictures
+from .figures.heat_map import heat_scene
 from .figures.narration import Narrator
 from .figures.timeline import TimeAxis
 from .outputs.destination import DEFAULT_FPS, Destination, Rendered, png_bytes
@@ -35,20 +39,32 @@ def render(
     deaths: bool = False,
     stages: bool = False,
     bare: bool = False,
+    heat: str | None = None,
     progress: Progress = no_progress,
 ) -> Rendered:
     """Draw `run` in the format that `output`'s extension names.
 
-    A `.png` shows generation `at` or the stored `frame`, by default the last. A `.gif`, an `.mp4`
-    or a folder shows each `stride`-th generation from `first` to `last`, by default all.
+    A `.png`, `.svg` or `.pdf` shows generation `at` or the stored `frame`, by default the last.
+    A `.gif`, an `.mp4` or a folder shows each `stride`-th generation from `first` to `last`, by
+    default all. With `heat`, a still shows how often each cell had that kind of event, or
+    `changed`, from `first` to `last`.
     """
     destination = Destination.of(output, fps, loop)
     has_range, has_one = (first, last, stride) != (None, None, 1), (at, frame) != (None, None)
-    _check_choice(destination, has_range, has_one)
+    if heat is None:
+        _check_choice(destination, has_range, has_one)
+    else:
+        others = {"--at": at is not None, "--frame": frame is not None, "--stride": stride != 1}
+        others |= {"--cell": cell is not None, "--stages": stages}
+        _check_heat(destination, others | {"--deaths": deaths, "--no-color": not color})
     with opened(run, "used") as replay:
         grid = replay.grid
         panels = _panel_count(replay.family, stages, bare, cell)
         projection = Projection.of(grid, crop, scale, panels)
+        if heat is not None:
+            steps = counted_steps(replay, first, last)
+            pictures = _heat_map(replay, heat, steps, projection, bare, progress)
+            return destination.write(pictures, steps, [replay.path], no_progress)
         cell = None if cell is None else grid.require(cell)
         narrator = Narrator(Palette(replay.family, color, deaths), projection, replay, cell, stages)
         frames: Iterable[Frame]
@@ -77,11 +93,37 @@ def notebook_png(subject: Replay | Frame) -> bytes:
     return png_bytes(next(annotated_pictures([scene], projection, axis)))
 
 
+def _heat_map(
+    run: Replay, kind: str, steps: range, projection: Projection, bare: bool, progress: Progress
+) -> Iterator[Picture]:
+    counts, world = heat(run, kind, steps[0], steps[-1], progress=progress), run.at(steps[-1]).world
+    edited = any(index and steps[0] <= at <= steps[-1] for index, at in fresh_frames(run))
+    scene = heat_scene(counts, kind, steps, world, projection, edited)
+    if bare:
+        yield from bare_pictures(scene.panels, projection)
+    else:
+        axis = TimeAxis({MUTED: run}, steps[0], steps[-1])
+        yield from annotated_pictures([scene], projection, axis)
+
+
+def _check_heat(destination: Destination, others: dict[str, bool]) -> None:
+    if not destination.is_still:
+        raise InputError("--heat makes one picture", "write a .png, .svg or .pdf")
+    for option in (option for option, is_given in others.items() if is_given):
+        raise InputError(
+            f"--heat sums every Step of a range, so it cannot take {option}",
+            "drop it, and choose the range with --from and --to",
+        )
+
+
 def _check_choice(destination: Destination, has_range: bool, has_one: bool) -> None:
     if has_range and has_one:
         raise InputError("one frame and a range were both given; give one of them")
     if has_range and destination.is_still:
-        raise InputError(".png holds one generation; use --at, or a .gif or a folder for a range")
+        raise InputError(
+            f"{destination.kind} holds one generation",
+            "use --at, or a .gif or a folder for a range",
+        )
 
 
 def _panel_count(family: AnyFamily, stages: bool, bare: bool, cell: Cell | None) -> int:

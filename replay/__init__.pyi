@@ -26,6 +26,7 @@ from .patterns import Pattern, parse_pattern, read_pattern
 from .runs.causes import explain
 from .runs.event_list import Event, events
 from .runs.frame import Frame, World
+from .runs.heat import heat
 from .runs.objects import Census, ObjectCount, census
 from .runs.publishing import branching, recording
 from .runs.reader import Replay, open
@@ -76,6 +77,7 @@ __all__ = [
     "events",
     "explain",
     "export",
+    "heat",
     "import_run",
     "info",
     "load_family",

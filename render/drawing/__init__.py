@@ -1,1 +1,1 @@
-"""Pixels: the canvas, colors, lettering and marks that every picture is made of."""
+"""The shapes, canvas, colors, lettering and marks that every picture is made of."""

@@ -26,24 +26,27 @@ class Style(NamedTuple):
     def height(self) -> int:
         return round(self.size * 1.4)
 
+    @property
+    def baseline(self) -> int:
+        return round(self.size * 1.05)
+
 
 def lettered(text: str, style: Style) -> Cells:
     """One line, `style.height` tall."""
-    pieces = _PIECES.findall(text[:_MAX_CHARACTERS]) or [""]
-    return np.concatenate([_piece(piece, style) for piece in pieces], axis=1)
+    return np.concatenate(_pieces(text, style), axis=1)
 
 
 def text_width(text: str, style: Style) -> int:
-    return int(lettered(text, style).shape[1])
+    return sum(piece.shape[1] for piece in _pieces(text, style))
 
 
-def fitted(text: str, style: Style, width: int) -> Cells:
-    """One line, cut short with an ellipsis if it is wider than `width`."""
-    line = lettered(text, style)
-    while line.shape[1] > width and text:
-        text = text[: (min(len(text), _MAX_CHARACTERS) - 1) * width // line.shape[1]]
-        line = lettered(text + "…", style)
-    return line[:, :width]
+def fitted(text: str, style: Style, width: int) -> str:
+    """`text`, cut short with an ellipsis if it is wider than `width`."""
+    shown = text = text[:_MAX_CHARACTERS]
+    while text and (needed := text_width(shown, style)) > width:
+        text = text[: (len(text) - 1) * width // needed]
+        shown = text + "…"
+    return shown
 
 
 @lru_cache(maxsize=64)
@@ -58,12 +61,22 @@ def wrapped(text: str, style: Style, width: int, limit: int) -> tuple[str, ...]:
     return tuple(lines)
 
 
+@lru_cache(maxsize=64)
+def coverage(text: str, size: int, bold: bool) -> Cells:
+    """How much of each pixel the letters cover, from 0 to 255."""
+    font, text, style = _font(size, bold), printable(text), Style(size)
+    image = Image.new("L", (round(font.getlength(text)), style.height))
+    ImageDraw.Draw(image).text((0, style.baseline), text, 255, font, anchor="ls")
+    return np.asarray(image)
+
+
+def _pieces(text: str, style: Style) -> list[Cells]:
+    return [_piece(piece, style) for piece in _PIECES.findall(text[:_MAX_CHARACTERS]) or [""]]
+
+
 @lru_cache(maxsize=1024)
 def _piece(text: str, style: Style) -> Cells:
-    font, text = _font(style.size, style.bold), printable(text)
-    image = Image.new("L", (round(font.getlength(text)), style.height))
-    ImageDraw.Draw(image).text((0, round(style.size * 1.05)), text, 255, font, anchor="ls")
-    return shaded(np.asarray(image), style.color)
+    return shaded(coverage(text, style.size, style.bold), style.color)
 
 
 @lru_cache(maxsize=32)

@@ -1,23 +1,31 @@
-"""Rings, outlines and lines over a board. Each is clipped at the board's edge."""
+"""Rings, outlines, arrows and counts over a board. Each is clipped at the board's edge."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...kernels import Cell, Cells
 from ...kernels.grid import Mask
-from .canvas import Box, Canvas
+from .canvas import Canvas
+from .lettering import Style
 from .projection import Projection
+from .rings import Circle, Spot, circles
+from .shapes import Box, Fill, Points, Polygon, Ring
 from .theme import HALO
 
 _FEW, _MANY, _CELLS_PER_RING = 12, 200, 5000
+READABLE_ZOOM = 12
+"""The pixels per cell from which an outline has a dark edge, and can be found unaided."""
+_DOT_ZOOM, _SMALLEST_TYPE = 6, 10
 
 
 class Rings(NamedTuple):
     color: str
     cells: tuple[Cell, ...]
+    dotted: bool = False
+    """Whether the cells lack this color, and so need a dot where they share a ring."""
 
 
 def ring_limit(crop: Box) -> int:
@@ -25,94 +33,111 @@ def ring_limit(crop: Box) -> int:
     return min(max(crop.width * crop.height // _CELLS_PER_RING, _FEW), _MANY)
 
 
-def rings_if_rare(color: str, cells: Mask, crop: Box) -> Rings:
+def rings_if_rare(color: str, cells: Mask, crop: Box, dotted: bool = False) -> Rings:
     shown = crop.of(cells.view(np.uint8))
     found = np.flatnonzero(shown != 0) if np.count_nonzero(shown) <= ring_limit(crop) else ()
     places = (divmod(int(at), crop.width) for at in found)
-    return Rings(color, tuple((crop.x + x, crop.y + y) for y, x in places))
+    return Rings(color, tuple((crop.x + x, crop.y + y) for y, x in places), dotted)
 
 
 class Overlay:
     """Draws on the board that `projection` has put in `box`."""
 
     def __init__(self, canvas: Canvas, box: Box, projection: Projection, stroke: int) -> None:
-        self._canvas = canvas
-        self._pixels = box.of(canvas.pixels)
-        self._projection = projection
-        self._stroke = stroke
+        self._canvas, self._box, self._projection, self._stroke = canvas, box, projection, stroke
+        self._outlined: set[Box] = set()
 
-    def rings(self, rings: Rings, reach: int = 0) -> None:
-        """Circle each cell with those within `reach` of it. Rings that overlap merge."""
-        covered = (2 * reach + 1) * self._projection.zoom // self._projection.shrink
-        side = self._projection.zoom + 2 * (round(covered * 0.72) + 4 * self._stroke)
-        layers = _ring_layers(side, self._stroke)
-        windows = [_under(self._pixels, square, layers) for square in self._visible(rings.cells)]
-        kept = [pixels.copy() for pixels, _ in windows]
-        for layer, color in enumerate((HALO, rings.color, HALO)):
-            for pixels, disks in windows:
-                pixels[disks[layer]] = self._canvas.index(color)
-        for (pixels, disks), before in zip(windows, kept, strict=True):
-            np.copyto(pixels, before, where=disks[-1])
+    def square(self, cell: Cell) -> Box:
+        """Where `cell` is on the canvas, or would be if it were not cropped away."""
+        x, y, side, _ = self._projection.square(cell)
+        return Box(self._box.x + x, self._box.y + y, side, side)
 
     def outline(self, cells: Iterable[Cell], color: str, dashed: bool) -> None:
-        side = self._projection.zoom
-        for square in self._visible(cells):
-            if side >= 12:  # Room for a dark edge, which sets it off from a live cell.
-                self._stamp(square, frame(side, side // 12 + 2, False), HALO)
-                self._stamp(square, frame(side - 2, side // 12, dashed), color)
-            else:
-                self._stamp(square, frame(side, 1, dashed), color)
+        side, squares = self._projection.zoom, self._visible(cells)
+        self._outlined.update(squares)
+        width = min(max(side // READABLE_ZOOM, 1), 2 * self._stroke)
+        if side >= READABLE_ZOOM:  # The dark edge sets it off from a live cell.
+            self._canvas.draw(frames(squares, width + 2, False, HALO))
+            squares = [square.inset(1) for square in squares]
+        self._canvas.draw(frames(squares, width, dashed, color))
 
-    def line(self, start: Cell, end: Cell, color: str) -> None:
-        """From the edge of one cell to the edge of the other."""
-        zoom, (height, width) = self._projection.zoom, self._pixels.shape
-        ends = np.array([self._projection.square(cell)[:2] for cell in (start, end)]) + zoom / 2
-        length = int(np.abs(ends[1] - ends[0]).max())
-        steps = np.arange(zoom // 2, length - zoom // 2 + 1)[:, np.newaxis] / max(length, 1)
-        points = (ends[0] + steps * (ends[1] - ends[0]) - self._stroke / 2).astype(int)
-        for offset in np.ndindex(self._stroke, self._stroke):
-            x, y = (points + offset).T
-            inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            self._pixels[y[inside], x[inside]] = self._canvas.index(color)
+    def link(self, start: Cell, end: Cell, color: str, arrow: bool) -> None:
+        """A line from the edge of one cell to the edge of the other, where an arrow points."""
+        ends = self.square(start), self.square(end)
+        draw_link(self._canvas, ends, self._box, color, self._stroke, arrow)
+
+    def counts(self, values: Cells, shown: Cells, colors: Sequence[str], bold: set[Cell]) -> None:
+        """Write each of the crop's `values` in its cell, but for a zero in an empty one."""
+        crop, wanted = self._projection.crop, (values > 0) | (shown > 0)
+        cells = {(crop.x + x, crop.y + y) for y, x in np.argwhere(wanted).tolist()}
+        for x, y in sorted(cells | {cell for cell in bold if self._visible([cell])}):
+            at = y - crop.y, x - crop.x
+            self.count((x, y), values[at], colors[shown[at]], (x, y) in bold)
+
+    def count(self, cell: Cell, value: int, ground: str, bold: bool) -> None:
+        size = max(round(self._projection.zoom * (0.56 if bold else 0.44)), _SMALLEST_TYPE)
+        self._canvas.inscribe(self.square(cell), str(value), Style(size, bold=bold), ground)
+
+    def rings(self, kinds: Sequence[Rings]) -> None:
+        """Circle each cell. Close cells share a ring, which also goes around an outline."""
+        zoom, stroke = self._projection.zoom, self._stroke
+        spots = [Spot(at.center, kind.color) for kind in kinds for at in self._visible(kind.cells)]
+        if not spots:
+            return
+        spots += [Spot(square.center, None) for square in sorted(self._outlined)]
+        dotted = {kind.color for kind in kinds if kind.dotted and zoom >= _DOT_ZOOM}
+        for circle in circles(spots, zoom * 0.71 + 1, stroke + 2, zoom / 2 + 2 * stroke):
+            self._draw_circle(circle, dotted)
+
+    def _draw_circle(self, circle: Circle, dotted: set[str]) -> None:
+        band = self._stroke + 2
+        for at, color in enumerate(circle.colors):
+            self._edged_ring(circle.center, int(circle.radius) - at * band, band, color)
+        radius = max(self._projection.zoom // 5, 2) + 1
+        ringed = [spot for spot in circle.spots if spot.color]
+        for center, wanted in ringed:
+            if wanted in dotted and (len(ringed) > 1 or center != circle.center):
+                self._edged_ring(center, radius, radius + 1, wanted)
+
+    def _edged_ring(self, center: tuple[float, float], radius: int, width: int, color: str) -> None:
+        self._canvas.draw(Ring(center, radius, min(width, radius), HALO, self._box))
+        self._canvas.draw(Ring(center, radius - 1, width - 2, color, self._box))
 
     def _visible(self, cells: Iterable[Cell]) -> list[Box]:
-        height, width = self._pixels.shape
-        squares = map(self._projection.square, cells)
-        return [square for square in squares if 0 <= square.x < width and 0 <= square.y < height]
-
-    def _stamp(self, square: Box, shape: Mask, color: str) -> None:
-        stamp(self._pixels, square, shape, self._canvas.index(color))
+        return [square for square in map(self.square, cells) if square.within(self._box) == square]
 
 
-def stamp(pixels: Cells, square: Box, shape: Mask, index: int) -> None:
-    target, shape = _under(pixels, square, shape)
-    target[shape] = index
+def frames(squares: Iterable[Box], width: int, dashed: bool, color: str) -> Fill:
+    """The edge of each square; if `dashed`, with two gaps in each side."""
+    boxes = []
+    for x, y, side, _ in squares:
+        marks = [round(side * fifth / 5) for fifth in range(6)] if dashed else [0, side]
+        for start, stop in [*pairwise(marks)][::2]:
+            for across in (0, side - width):
+                boxes.append(Box(x + start, y + across, stop - start, width))
+                boxes.append(Box(x + across, y + start, width, stop - start))
+    return Fill(boxes, color)
 
 
-def _under(pixels: Cells, square: Box, shape: Mask) -> tuple[Cells, Mask]:
-    """The parts of `pixels` and `shape` that meet when `shape` is centered on `square`."""
-    side = shape.shape[-1]
-    x, y = square.x + (square.width - side) // 2, square.y + (square.height - side) // 2
-    target = pixels[max(y, 0) : y + side, max(x, 0) : x + side]
-    top, left = max(-y, 0), max(-x, 0)
-    return target, shape[..., top : top + target.shape[0], left : left + target.shape[1]]
+def draw_link(
+    canvas: Canvas, ends: tuple[Box, Box], clip: Box, color: str, width: int, arrow: bool
+) -> None:
+    """Join the edges of two squares, with an arrowhead at the second if `arrow`."""
+    start, end = (np.array(square.center) for square in ends)
+    if span := np.abs(end - start).max():
+        along = (end - start) / np.hypot(*(end - start))
+        edge = (end - start) / span * min(ends[0].width / 2, span / 2 - width)
+        for rim, ink in ((1, HALO), (0, color)):
+            points = _link_points(start + edge, end - edge, along, width / 2 + rim, rim, arrow)
+            canvas.draw(Polygon(points, ink, clip))
 
 
-@lru_cache(maxsize=8)
-def _ring_layers(side: int, stroke: int) -> Mask:
-    """Disks from the outside in: a dark edge, the color, a dark edge and the hole."""
-    return np.array([disk(side, inset) for inset in (0, 1, stroke + 1, stroke + 2)])
-
-
-def disk(side: int, inset: int = 0) -> Mask:
-    offsets = np.arange(side) - (side - 1) / 2
-    return np.asarray(np.hypot(offsets, offsets[:, np.newaxis]) <= side / 2 - inset)
-
-
-@lru_cache(maxsize=16)
-def frame(side: int, width: int, dashed: bool) -> Mask:
-    """A square's edge; if `dashed`, with two gaps in each side."""
-    along = np.arange(side)
-    edge = np.minimum(along, along[::-1]) < width
-    drawn = (2 * along + 1) * 5 // (2 * side) % 2 == 0 if dashed else along >= 0
-    return np.asarray(edge & drawn[:, np.newaxis] | edge[:, np.newaxis] & drawn)
+def _link_points(
+    start: Points, end: Points, along: Points, half: float, rim: int, arrow: bool
+) -> Points:
+    aside = np.array([-along[1], along[0]])
+    head = (half - rim) * 6 + 8 if arrow else 0
+    neck, barb = end - along * (head + rim), head * 0.5 + 2 * rim if arrow else half
+    side = [(start, half), (neck, half), (neck, barb)]
+    left, right = ([at + aside * out * sign for at, out in side] for sign in (1, -1))
+    return np.array([*left, end + along * 2 * rim * arrow, *reversed(right)])

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import TypeAlias
 
-import numpy as np
-
 from ...kernels import Cell, Cells, Grid, InputError
-from .canvas import Box
 from .pooling import pooled
+from .shapes import Box
 
 Crop: TypeAlias = tuple[int, int, int, int]
 """`(x, y, width, height)`, in cells."""
@@ -19,6 +17,7 @@ MAX_SIDE = 8192
 """Pixels along either side of the boards together; a frame then needs about 100 MB."""
 _SINGLE_SIDE, _SHARED_SIDE = 600, 360
 _MAX_DEFAULT_SCALE = 40
+_COUNT_ZOOM, _MOST_COUNTS = 18, 128 * 128
 
 
 @dataclass(frozen=True)
@@ -58,14 +57,9 @@ class Projection:
         """The crop. Where cells share a pixel, the code that comes last in `precedence` has it."""
         return pooled(self.crop.of(codes), self.shrink, precedence)
 
-    def paint(self, pixels: Cells, shown: Cells, indices: Sequence[int]) -> None:
-        """Give each of the codes that are `shown` the color `indices[code]`."""
-        # `translate` spares NumPy's detour through 64-bit indices.
-        colors = shown.tobytes().translate(bytes(indices).ljust(256, b"\0"))
-        rows = np.frombuffer(colors, np.uint8).reshape(shown.shape)
-        if self.zoom > 1:
-            rows = rows.repeat(self.zoom, axis=1)
-        pixels.reshape(len(rows), self.zoom, -1, copy=False)[:] = rows[:, np.newaxis]
+    @property
+    def has_room_for_counts(self) -> bool:
+        return self.zoom >= _COUNT_ZOOM and self.crop.width * self.crop.height <= _MOST_COUNTS
 
 
 def _checked_crop(grid: Grid, crop: Crop | None) -> Box:

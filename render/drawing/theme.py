@@ -19,13 +19,22 @@ RUN_A, RUN_B = "#2f95ff", "#ff4f9a"
 _SHADES = 16
 
 
-def _blend(color: str, share: float) -> str:
-    pairs = zip(rgb(PAPER), rgb(color), strict=True)
-    return "#" + bytes(round(paper + (ink - paper) * share) for paper, ink in pairs).hex()
+def blend(ground: str, color: str, share: float) -> str:
+    """`color` laid on `ground`, covering `share` of it."""
+    pairs = zip(rgb(ground), rgb(color), strict=True)
+    return "#" + bytes(round(under + (over - under) * share) for under, over in pairs).hex()
+
+
+@cache
+def ink_on(ground: str, strong: bool) -> str:
+    """Black or white, whichever shows on `ground`; a little of it, unless it is `strong`."""
+    red, green, blue = rgb(ground)
+    ink = HALO if 0.3 * red + 0.59 * green + 0.11 * blue > 110 else MARKER
+    return ink if strong else blend(ground, ink, 0.7)
 
 
 _RAMPS = {
-    color: [_blend(color, shade / (_SHADES - 1)) for shade in range(_SHADES)]
+    color: [blend(PAPER, color, shade / (_SHADES - 1)) for shade in range(_SHADES)]
     for color in (INK, MUTED, ALERT, RUN_A, RUN_B)
 }
 FIXED_COLORS = tuple(

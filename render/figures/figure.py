@@ -1,13 +1,16 @@
 """Lays scenes out as pictures: boards, a status line and a timeline, with the text beside them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..drawing.canvas import Box, Canvas, Picture
+from ...kernels import Outline
+from ..drawing.canvas import Canvas, Picture
 from ..drawing.lettering import text_width
-from ..drawing.marks import Overlay
+from ..drawing.marks import READABLE_ZOOM, Overlay, Rings
 from ..drawing.metrics import Metrics
 from ..drawing.projection import Projection
-from .inspection import Inspector, draw_outlines
+from ..drawing.shapes import Box, Tiles
+from .closeup import centers
+from .inspection import Inspector, draw_outlines, outlined
 from .scene import Panel, Scene
 from .sidebar import Sidebar
 from .timeline import TimeAxis, Timeline
@@ -28,13 +31,12 @@ def annotated_pictures(
 def bare_pictures(panels: Iterable[Panel], projection: Projection) -> Iterator[Picture]:
     canvas = Canvas(projection.width, projection.height)
     for panel in panels:
-        indices = [canvas.index(color) for color in panel.colors]
-        projection.paint(canvas.pixels, panel.shown, indices)
+        canvas.draw(Tiles(canvas.box, panel.shown, panel.colors, projection.zoom))
         yield canvas.picture()
 
 
 class Figure:
-    """The layout comes from the first scene, so nothing moves during an animation."""
+    """Draws scenes in the layout of the first, so that nothing moves during an animation."""
 
     def __init__(self, scene: Scene, projection: Projection, axis: TimeAxis | None) -> None:
         self._projection = projection
@@ -45,7 +47,7 @@ class Figure:
         width = max(right - margin, metrics(_MIN_WIDTH))
         status = Box(margin, self._boards[0].bottom + metrics(8), width, metrics.status.height)
         last = axis.last if axis else scene.generation
-        split = text_width(f"Generation {last:,}", metrics.status) + metrics(12)
+        split = text_width(_when(scene._replace(generation=last)), metrics.status) + metrics(12)
         self._generation = status._replace(width=split)
         self._population = Box(status.x + split, status.y + metrics(2), width - split, metrics.row)
         chart = Box(margin, status.bottom + metrics(8), width, metrics(62))
@@ -62,30 +64,48 @@ class Figure:
 
     def draw(self, scene: Scene) -> Picture:
         canvas, metrics = self._canvas, self._metrics
-        for box, panel in zip(self._boards, scene.panels, strict=True):
-            overlay = self._draw_panel(box, panel)
+        outlines: Sequence[Sequence[Outline]] = [()] * len(scene.panels)
         if self._inspector and scene.explanation:
-            draw_outlines(overlay, scene.explanation, self._projection.zoom)
-            self._inspector.draw(canvas, scene.explanation, scene.panels[-1], scene.grid)
-        canvas.rewrite(self._generation, f"Generation {scene.generation:,}", metrics.status)
+            step, outlines = outlined(scene.explanation, [panel.stage for panel in scene.panels])
+            self._inspector.draw(canvas, scene.explanation, step, scene)
+        for box, panel, own in zip(self._boards, scene.panels, outlines, strict=True):
+            self._draw_panel(box, panel, own)
+        canvas.rewrite(self._generation, _when(scene), metrics.status)
         canvas.rewrite(self._population, scene.population, metrics.body, right=True)
-        if self._timeline:
+        if self._timeline and scene.since is None:
             self._timeline.point_at(scene.generation)
         self._sidebar.draw(canvas, scene)
         return canvas.picture()
 
-    def _draw_panel(self, box: Box, panel: Panel) -> Overlay:
-        canvas, metrics = self._canvas, self._metrics
-        indices = [canvas.index(color) for color in panel.colors]
-        self._projection.paint(box.of(canvas.pixels), panel.shown, indices)
+    def _draw_panel(self, box: Box, panel: Panel, outlines: Sequence[Outline]) -> None:
+        """The last of the `outlines`, if there are any, is the inspected cell's."""
+        canvas, metrics, projection = self._canvas, self._metrics, self._projection
+        canvas.draw(Tiles(box, panel.shown, panel.colors, projection.zoom))
         if len(self._boards) > 1:
             width = max(box.width, metrics(_MIN_PANEL_WIDTH))
             label = Box(box.x, box.y - metrics(24), width, metrics.row)
             canvas.rewrite(label, panel.label, metrics.heading)
-        overlay = Overlay(canvas, box, self._projection, metrics.stroke)
-        for rings in panel.rings:
-            overlay.rings(rings)
-        return overlay
+        overlay, rings, inspected = (
+            Overlay(canvas, box, projection, metrics.stroke),
+            panel.rings,
+            [],
+        )
+        if outlines:
+            inspected = centers(outlines[-1].cells[0], outlines)
+            draw_outlines(overlay, inspected[0], outlines)
+        if outlines and projection.zoom < READABLE_ZOOM:
+            ends = [outlines[-1], *(each for each in outlines if each.linked)]
+            rings = [*(Rings(each.color, each.cells) for each in ends), *rings]
+        overlay.rings(rings)
+        if panel.counts is not None:
+            counts = projection.crop.of(panel.counts)
+            overlay.counts(counts, panel.shown, panel.colors, set(inspected))
+
+
+def _when(scene: Scene) -> str:
+    if scene.since in (None, scene.generation):
+        return f"Generation {scene.generation:,}"
+    return f"Generations {scene.since:,} to {scene.generation:,}"
 
 
 def _board_boxes(count: int, projection: Projection, metrics: Metrics) -> list[Box]:

@@ -1,93 +1,120 @@
-"""One cell's inspection: outlines on the board, magnified views and the written explanation."""
+"""One cell's inspection: outlines on the boards, magnified views and the written explanation."""
 
+from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
-import numpy as np
-
-from ...kernels import Cell, Explanation, Grid, Outline
-from ...kernels.explanation import cell_text
-from ..drawing.canvas import Box, Canvas
+from ...kernels import Cell, Explanation, Outline
+from ...kernels.explanation import StepAccount, cell_text
+from ..drawing.canvas import Canvas
 from ..drawing.lettering import wrapped
-from ..drawing.marks import Overlay, Rings
+from ..drawing.marks import Overlay
 from ..drawing.metrics import Metrics
-from ..drawing.projection import Projection
-from ..drawing.theme import INK, PAPER
-from .scene import Panel, Symbol
+from ..drawing.shapes import Box
+from ..drawing.theme import INK
+from .closeup import RADIUS, CloseUp, centers
+from .scene import Scene, Symbol
 from .sidebar import draw_symbol
 
-_WIDTH, _LABEL_WIDTH = 500, 124
-_RADIUS, _ZOOM = 3, 24
-_SIDE = 2 * _RADIUS + 1
-_SPARE_LINES = 5
-"""For two headings, the gap between them and lines that wrap."""
-_READABLE_ZOOM = 12
+_WIDTH, _LABEL_WIDTH = 520, 124
+_ZOOM, _SIDE = 24, 2 * RADIUS + 1
+_HEADLINE_LINES = 3
+_SPARE_LINES = 6
+"""For the title, two headings, the gap between them and lines that wrap."""
 
 
-def draw_outlines(overlay: Overlay, explanation: Explanation, zoom: int) -> None:
-    for outline in explanation.outlines:
-        for cell in outline.cells if outline.linked else ():
-            overlay.line(explanation.cell, cell, outline.color)
-    for outline in explanation.outlines:
+class Outlined(NamedTuple):
+    """The Step whose inputs are outlined, and its outlines on each panel."""
+
+    step: StepAccount
+    panels: Sequence[Sequence[Outline]]
+
+
+def outlined(explanation: Explanation, stages: Sequence[str]) -> Outlined:
+    """The headline's Step, unless the panels are the `stages` of the last one."""
+    if len(stages) > 1 and explanation.last:
+        step = explanation.last
+        return Outlined(step, [stage_outlines(step, explanation.cell, name) for name in stages])
+    step = explanation.leading
+    return Outlined(step, [*[()] * (len(stages) - 1), step.outlines_on_one_board(explanation.cell)])
+
+
+def stage_outlines(step: StepAccount, cell: Cell, stage: str) -> list[Outline]:
+    """What `step` reads on one of its boards, and last the inspected cell."""
+    own = step.outlines_on_one_board(cell)[-1]
+    return [*(each for each in step.outlines if each.stage == stage), own]
+
+
+def outline_symbol(outline: Outline) -> Symbol:
+    return Symbol("dashes" if outline.dashed else "outline", outline.color)
+
+
+def draw_outlines(overlay: Overlay, cell: Cell, outlines: Sequence[Outline]) -> None:
+    for outline in outlines:
         overlay.outline(outline.cells, outline.color, outline.dashed)
-    if zoom < _READABLE_ZOOM:
-        for cell, outline in _centers(explanation):
-            overlay.rings(Rings(outline.color, (cell,)), reach=2)
+    for outline in outlines:
+        for other in outline.cells if outline.linked else ():
+            start, end = (other, cell) if outline.arrow == "in" else (cell, other)
+            overlay.link(start, end, outline.color, bool(outline.arrow))
 
 
 class Inspector:
     def __init__(self, x: int, y: int, explanation: Explanation, metrics: Metrics) -> None:
         self._metrics = metrics
-        self._views_top = y + metrics(28)
+        self._views_top = y + _HEADLINE_LINES * metrics.status.height + metrics(28)
         self._text_top = self._views_top + _SIDE * metrics(_ZOOM) + metrics(30)
         lines = 2 * len(next(explanation.sections())[1]) + _SPARE_LINES
         height = self._text_top - y + lines * metrics.small.height
         self.box = Box(x, y, metrics(_WIDTH), height)
 
-    def draw(self, canvas: Canvas, explanation: Explanation, panel: Panel, grid: Grid) -> None:
-        metrics, x = self._metrics, self.box.x
-        canvas.fill(self.box)
-        canvas.write(self.box, explanation.title, metrics.status)
-        for cell, _ in _centers(explanation)[:2]:
-            view = Box(x, self._views_top, *[_SIDE * metrics(_ZOOM)] * 2)
-            self._draw_view(canvas, view, cell, explanation, panel, grid)
-            x = view.right + metrics(10)
-        for at, outline in enumerate(reversed(explanation.outlines)):
-            row = Box(x, self._views_top + at * metrics.row, self.box.right - x, metrics.row)
-            symbol = Symbol("dashes" if outline.dashed else "outline", outline.color)
-            draw_symbol(canvas, row, symbol, panel.colors[0], metrics)
-            label = Box(x + metrics(24), row.y + metrics(1), row.width - metrics(24), row.height)
-            canvas.write(label, outline.label, metrics.small._replace(color=INK))
+    def draw(
+        self, canvas: Canvas, explanation: Explanation, step: StepAccount, scene: Scene
+    ) -> None:
+        metrics, box = self._metrics, self.box
+        canvas.clear(box)
+        headline = wrapped(explanation.headline, metrics.status, box.width, _HEADLINE_LINES)
+        for at, line in enumerate(headline):
+            canvas.write(box._replace(y=box.y + at * metrics.status.height), line, metrics.status)
+        label = box._replace(y=self._views_top - metrics(24))
+        canvas.write(label, f"Outlines: {explanation.heading(step)}", metrics.label)
+        outlines = step.outlines_on_one_board(explanation.cell)
+        x = self._draw_views(canvas, explanation.cell, outlines, scene)
+        on_stages = step.outlines if len(scene.panels) > 1 else ()
+        self._draw_key(canvas, x, [*on_stages, *outlines], scene.panels[-1].colors[0])
         self._draw_text(canvas, explanation)
 
-    def _draw_view(
-        self,
-        canvas: Canvas,
-        box: Box,
-        center: Cell,
-        explanation: Explanation,
-        panel: Panel,
-        grid: Grid,
-    ) -> None:
-        """The cells around `center`, which run on across a torus's edges."""
-        window = _window(grid, center)
-        codes = np.full((_SIDE, _SIDE), len(panel.colors), np.uint8)
-        for (x, y), cell in window.items():
-            codes[y, x] = panel.codes[cell[1], cell[0]]
-        projection = Projection(Box(0, 0, _SIDE, _SIDE), box.width // _SIDE)
-        indices = [canvas.index(color) for color in (*panel.colors, PAPER)]
-        projection.paint(box.of(canvas.pixels), codes, indices)
-        overlay = Overlay(canvas, box, projection, self._metrics.stroke)
-        for outline in explanation.outlines:
-            places = [place for place, cell in window.items() if cell in outline.cells]
-            overlay.outline(places, outline.color, outline.dashed)
-        caption = box._replace(y=box.bottom + self._metrics(2))
-        canvas.write(caption, f"around {cell_text(center)}", self._metrics.small)
+    def _draw_views(
+        self, canvas: Canvas, cell: Cell, outlines: Sequence[Outline], scene: Scene
+    ) -> int:
+        """The close-ups, side by side. Gives the x at which they end."""
+        metrics, x, panel = self._metrics, self.box.x, scene.before or scene.panels[-1]
+        which = f", {panel.stage}" if scene.before else ""
+        for center in centers(cell, outlines)[:2]:
+            view = Box(x, self._views_top, *[_SIDE * metrics(_ZOOM)] * 2)
+            closeup = CloseUp(scene.grid, center)
+            closeup.draw(canvas, view, panel.codes, panel.colors, outlines, metrics.stroke)
+            caption = view._replace(y=view.bottom + metrics(2))
+            canvas.write(caption, f"around {cell_text(center)}{which}", metrics.small)
+            x = view.right + metrics(10)
+        return x
+
+    def _draw_key(self, canvas: Canvas, x: int, outlines: Sequence[Outline], ground: str) -> None:
+        metrics = self._metrics
+        key = dict.fromkeys((outline_symbol(each), each.label) for each in reversed(outlines))
+        rows = range(self._views_top, self._text_top - metrics.row, metrics.row)
+        for y, (symbol, words) in zip(rows, key, strict=False):
+            row = Box(x, y, self.box.right - x, metrics.row)
+            draw_symbol(canvas, row, symbol, ground, metrics)
+            label = Box(x + metrics(24), y + metrics(1), row.width - metrics(24), row.height)
+            canvas.write(label, words, metrics.small._replace(color=INK))
 
     def _draw_text(self, canvas: Canvas, explanation: Explanation) -> None:
         label, indent = self._metrics.small, self._metrics(_LABEL_WIDTH)
         body, (x, _, width, _) = label._replace(color=INK), self.box
-        rows = iter(range(self._text_top, self.box.bottom, label.height))
-        for heading, lines in explanation.sections():
+        canvas.write(Box(x, self._text_top, width, label.height), explanation.title, body)
+        rows = iter(range(self._text_top + label.height * 3 // 2, self.box.bottom, label.height))
+        sections = [*explanation.sections()]
+        for heading, lines in sections[:: -1 if explanation.about == "last" else 1]:
             for y in islice(rows, 1):
                 canvas.write(Box(x, y, width, label.height), heading, body._replace(bold=True))
             for name, words in lines:
@@ -96,19 +123,3 @@ class Inspector:
                     canvas.write(Box(x + indent, y, width - indent, label.height), part, body)
                     name = ""
             next(rows, None)
-
-
-def _centers(explanation: Explanation) -> list[tuple[Cell, Outline]]:
-    """The inspected cell, then those that a line joins to it."""
-    linked = [(cell, each) for each in explanation.outlines if each.linked for cell in each.cells]
-    return [(explanation.cell, explanation.outlines[-1]), *linked]
-
-
-def _window(grid: Grid, center: Cell) -> dict[Cell, Cell]:
-    """The board's cell at each place of a magnified view, except beyond a bounded edge."""
-    window = {}
-    for row, column in np.ndindex(_SIDE, _SIDE):
-        x, y = center[0] + column - _RADIUS, center[1] + row - _RADIUS
-        if grid.topology == "torus" or (0 <= x < grid.width and 0 <= y < grid.height):
-            window[column, row] = x % grid.width, y % grid.height
-    return window

@@ -12,13 +12,13 @@ from ...kernels.rules import setting_text
 from ...replay import Frame, Replay
 from ...replay.text import counted
 from ..drawing.marks import Rings, ring_limit, rings_if_rare
-from ..drawing.palette import ALIVE, UNKNOWN, Palette
+from ..drawing.palette import UNKNOWN, Palette
 from ..drawing.projection import Projection
 from ..drawing.theme import MARKER
 from .scene import Entry, Panel, Scene, Symbol
+from .stages import GAINED, LOST, PRECEDENCE, earlier_stages
 
 _CHANGES_LISTED = 3
-_LOST, _GAINED = "#b04ad0", "#2f95ff"
 
 
 @dataclass(frozen=True)
@@ -37,25 +37,23 @@ class Narrator:
             self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
         )
         earlier = list(self._earlier_panels(world)) if self.stages else []
-        rules = world.rules.as_dict()
+        explanation = None if self.cell is None else world.explain(self.cell)
+        is_last = explanation and explanation.last and (self.stages or explanation.about == "last")
         return Scene(
             grid=world.grid,
             generation=world.generation,
             panels=[*earlier, panel._replace(rings=rings if self.palette.color else ())],
             title=world.family.title,
-            subtitles=[
-                board_line(world.grid),
-                world.settings.opening_text(),
-                *projection_lines(self.projection, world.grid.shape),
-            ],
+            subtitles=subtitles(world, self.projection),
             settings_heading="Rules",
-            settings=[(name, setting_text(value) or "none") for name, value in rules.items()],
+            settings=rule_lines(world),
             legend_heading="This Step",
             legend=self._legend(world, counts, earlier),
             population=f"population {world.population:,}",
             note=note + self._key(world),
             alert=frame.event == "edit",
-            explanation=None if self.cell is None else world.explain(self.cell),
+            explanation=explanation,
+            before=next(iter(earlier or self._earlier_panels(world)), None) if is_last else None,
         )
 
     def panel(self, world: World) -> Panel:
@@ -64,7 +62,7 @@ class Narrator:
         return Panel("After", codes, palette.colors, shown)
 
     def _rare(self, frame: Frame, counts: ValueCounts | None) -> Iterator[Rings]:
-        """Each outcome is judged alone, so that a common one does not hide a rare one."""
+        """Rings for each kind of event that is rare, however common the others are."""
         if counts is None or not self.palette.color:
             return
         crop = self.projection.crop
@@ -72,8 +70,9 @@ class Narrator:
         for counter in self.palette.family.departures:
             for value in counter.values:
                 if 0 < counts(counter.array)[value] <= most:  # Otherwise a search is in vain.
-                    color = self.palette.colors[value] if counter.array == "outcome" else MARKER
-                    yield rings_if_rare(color, frame.evidence[counter.array] == value, crop)
+                    dotted = counter.array != "outcome"
+                    color = MARKER if dotted else self.palette.colors[value]
+                    yield rings_if_rare(color, frame.evidence[counter.array] == value, crop, dotted)
 
     def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
         """What the edits of this generation have changed so far."""
@@ -86,7 +85,7 @@ class Narrator:
         changes += ["{} {} → {}".format(*c) for c in before.settings.changes_to(frame.settings)]
         if len(changes) > _CHANGES_LISTED + 1:  # The note must have room for the rest of its text.
             changes[_CHANGES_LISTED:] = [f"and {len(changes) - _CHANGES_LISTED} more settings"]
-        rings = rings_if_rare(MARKER, painted, self.projection.crop)
+        rings = rings_if_rare(MARKER, painted, self.projection.crop, dotted=True)
         return f"Edited: {', '.join(changes) or 'no change'}. ", [rings]
 
     def _key(self, world: World) -> str:
@@ -100,19 +99,11 @@ class Narrator:
         return ""
 
     def _earlier_panels(self, world: World) -> Iterator[Panel]:
-        """The boards that the Step passed through, each colored by how it left the one before."""
-        empty = self.palette.colors[0]
-        changed = (_LOST, _GAINED) if self.palette.color else (empty, ALIVE.color)
-        colors, before = (empty, *changed, ALIVE.color), None
-        for label, array in world.family.stages:
-            if world.evidence is None:
-                label, codes = f"{label}: no evidence", np.zeros_like(world.board)
-            else:
-                board = world.evidence[array]
-                codes, before = (board if before is None else before) + 2 * board, board
-            yield Panel(
-                label.capitalize(), codes, colors, self.projection.shown(codes, (0, 1, 3, 2))
-            )
+        for stage in earlier_stages(world, self.palette, self.projection.has_room_for_counts):
+            label = stage.name.capitalize() + ": no evidence" * (world.evidence is None)
+            label += ", with counts" * (stage.counts is not None)
+            shown = self.projection.shown(stage.codes, PRECEDENCE)
+            yield Panel(label, stage.codes, stage.colors, shown, (), stage.name, stage.counts)
 
     def _legend(
         self, world: World, counts: ValueCounts | None, earlier: list[Panel]
@@ -143,9 +134,18 @@ class Narrator:
             yield Entry(symbol, count, counter.singular + "s" * (count != 1))
         for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
             cells = value_counts(panel.codes)
-            for code, verb in ((2, "gained"), (1, "lost")):
+            for code, verb in ((GAINED, "gained"), (LOST, "lost")):
                 count = cells[code] if counts else None
                 yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
+
+
+def subtitles(world: World, projection: Projection) -> list[str]:
+    view = projection_lines(projection, world.grid.shape)
+    return [board_line(world.grid), world.settings.opening_text(), *view]
+
+
+def rule_lines(world: World) -> list[tuple[str, str]]:
+    return [(name, setting_text(value) or "none") for name, value in world.rules.as_dict().items()]
 
 
 def board_line(grid: Grid) -> str:

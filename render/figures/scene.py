@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ...kernels import Cells, Explanation, Grid
+from ...kernels.explanation import AFTER
 from ..drawing.marks import Rings
 
 
@@ -18,6 +19,9 @@ class Panel(NamedTuple):
     shown: Cells
     """The codes that the projection keeps."""
     rings: Sequence[Rings] = ()
+    stage: str = AFTER
+    counts: Cells | None = None
+    """The whole board's, to write in the cells."""
 
 
 class Symbol(NamedTuple):
@@ -48,3 +52,7 @@ class Scene(NamedTuple):
     alert: bool = False
     """Whether the note is news, such as an edit, rather than a key."""
     explanation: Explanation | None = None
+    before: Panel | None = None
+    """The board that the last Step read, if it is that Step that is outlined."""
+    since: int | None = None
+    """The first generation, if it shows all those up to `generation` at once."""

@@ -1,11 +1,10 @@
 """The column beside the board: caption, rules, legend and note. Every line keeps its place."""
 
-import numpy as np
-
-from ..drawing.canvas import Box, Canvas
+from ..drawing.canvas import Canvas
 from ..drawing.lettering import text_width, wrapped
-from ..drawing.marks import disk, frame, stamp
+from ..drawing.marks import frames
 from ..drawing.metrics import Metrics
+from ..drawing.shapes import Box, Ring
 from .scene import Entry, Scene, Symbol
 
 _WIDTH = 264
@@ -63,7 +62,7 @@ class Sidebar:
             canvas.write(Box(x + indent, y, width - indent, metrics.row), value, metrics.body)
 
     def _draw_entry(self, canvas: Canvas, box: Box, entry: Entry, background: str) -> None:
-        """The count comes before its label, close to the board: a GIF stores one box a frame."""
+        """A line of the legend. Its count is near the board, since a GIF stores one box a frame."""
         metrics = self._metrics
         count = Box(box.x + metrics(24), box.y, self._count_width, box.height)
         if canvas.renew(box, (entry.symbol, entry.label)):
@@ -79,16 +78,15 @@ class Sidebar:
 def draw_symbol(
     canvas: Canvas, row: Box, symbol: Symbol | None, background: str, metrics: Metrics
 ) -> None:
-    """On a chip of the board's color, since a pale cell would vanish on the paper."""
+    """A legend's symbol, on a chip of the board's color, since pale colors vanish on paper."""
     if symbol is None:
         return
     chip = Box(row.x, row.y + metrics(1), metrics(18), metrics(18))
-    side = chip.width - 2 * metrics(2)
-    if symbol.shape == "ring":
-        shape = disk(side) & ~disk(side, metrics.stroke)
-    elif symbol.shape == "cell":
-        shape = np.ones((side - 2, side - 2), bool)
-    else:
-        shape = frame(side, metrics.stroke, symbol.shape == "dashes")
+    inner = chip.inset(metrics(2))
     canvas.fill(chip, background)
-    stamp(canvas.pixels, chip, shape, canvas.index(symbol.color))
+    if symbol.shape == "ring":
+        canvas.draw(Ring(chip.center, inner.width // 2, metrics.stroke, symbol.color, chip))
+    elif symbol.shape == "cell":
+        canvas.fill(inner.inset(1), symbol.color)
+    else:
+        canvas.draw(frames([inner], metrics.stroke, symbol.shape == "dashes", symbol.color))

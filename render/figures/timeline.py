@@ -5,18 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 
-from ...kernels import Cells
 from ...replay import Replay
 from ...replay.format.schema import EDIT
 from ...replay.runs.timeline import checked_entries
-from ..drawing.canvas import Box, Canvas
+from ..drawing.canvas import Canvas
 from ..drawing.lettering import text_width
 from ..drawing.metrics import Metrics
-from ..drawing.theme import ALERT, FAINT, INK, MUTED, shaded
-
-_SUPERSAMPLING = 3
+from ..drawing.shapes import Box, Curve, Fill, Polygon
+from ..drawing.theme import ALERT, FAINT, INK, MUTED
 
 
 class TimeAxis(NamedTuple):
@@ -53,28 +50,29 @@ class Timeline:
     def point_at(self, generation: int) -> None:
         column = int(self._axis.columns(np.array(generation), self._chart.width))
         self._chart.of(self._canvas.pixels)[:] = self._plain
-        self._strip(column, self._metrics.stroke)[:] = self._canvas.index(INK)
+        self._canvas.fill(self._strip(column, self._metrics.stroke), INK)
 
     def _draw_curve(self, curve: _Curve, peak: int, color: str, filled: bool) -> None:
-        pixels, metrics = self._chart.of(self._canvas.pixels), self._metrics
-        height, known = self._chart.height, np.flatnonzero(curve.high >= 0)
+        canvas, chart, metrics = self._canvas, self._chart, self._metrics
+        known = np.flatnonzero(curve.high >= 0)
         if not len(known):
             return
         levels = np.column_stack([curve.high[known], curve.low[known]])
-        rows = metrics.stroke + (1 - levels / max(peak, 1)) * (height - 2 * metrics.stroke)
+        rows = metrics.stroke + (1 - levels / max(peak, 1)) * (chart.height - 2 * metrics.stroke)
+        points = np.column_stack([known.repeat(2) + 0.5, rows.ravel()]) + chart[:2]
         if filled:
-            tops = np.interp(np.arange(self._chart.width), known, rows[:, 0], height, height)
-            pixels[np.arange(height)[:, np.newaxis] >= tops] = self._canvas.index(FAINT)
-        points = np.column_stack([known.repeat(2) + 0.5, rows.ravel()])
-        coverage = _smooth_line(points, self._chart, metrics(1.5 * _SUPERSAMPLING))
-        np.copyto(pixels, shaded(coverage, color), where=coverage > 40)
-        for column in np.flatnonzero(curve.edited).tolist():
-            tick = self._strip(column, 3 * metrics.stroke)
-            tick[-metrics(6) :] = self._canvas.index(ALERT)
+            feet = [(points[-1, 0], chart.bottom), (points[0, 0], chart.bottom)]
+            canvas.draw(Polygon(np.vstack([points[::2], feet]), FAINT, chart))
+        canvas.draw(Curve(points, metrics(4) / 3, color, chart))
+        ticks = (
+            self._strip(at, 3 * metrics.stroke) for at in np.flatnonzero(curve.edited).tolist()
+        )
+        foot = chart._replace(y=chart.bottom - metrics(6))
+        canvas.draw(Fill([tick.within(foot) for tick in ticks], ALERT))
 
-    def _strip(self, column: int, width: int) -> Cells:
+    def _strip(self, column: int, width: int) -> Box:
         start = min(max(column - width // 2, 0), self._chart.width - width)
-        return self._chart.of(self._canvas.pixels)[:, start : start + width]
+        return self._chart._replace(x=self._chart.x + start, width=width)
 
     def _draw_axes(self, peak: int, edited: bool) -> None:
         canvas, chart, metrics = self._canvas, self._chart, self._metrics
@@ -100,9 +98,3 @@ def _curve(run: Replay, axis: TimeAxis, width: int) -> _Curve:
         np.maximum.at(curve.high, columns, entries["population"].astype(np.int64))
         curve.edited[columns[entries["event"] == EDIT]] = True
     return curve
-
-
-def _smooth_line(points: NDArray[np.float64], box: Box, width: int) -> Cells:
-    image = Image.new("L", (box.width * _SUPERSAMPLING, box.height * _SUPERSAMPLING))
-    ImageDraw.Draw(image).line((points * _SUPERSAMPLING).ravel().tolist(), 255, width)
-    return np.asarray(image.reduce(_SUPERSAMPLING))

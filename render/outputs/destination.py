@@ -1,4 +1,4 @@
-"""Where pictures go: one PNG, a folder of them, a GIF or an MP4."""
+"""Where pictures go: one PNG, SVG or PDF, a folder of PNGs, a GIF or an MP4."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,13 +18,14 @@ from . import gif, video
 DEFAULT_FPS = 10
 MIN_FPS = 0.01
 _FOLDER = ""
+_STILLS = ".png", ".svg", ".pdf"
 _MAX_FPS = {".gif": gif.MAX_FPS, ".mp4": video.MAX_FPS}
 
 
 class Rendered(NamedTuple):
     path: Path
     generations: range
-    """One picture shows each."""
+    """Those that are shown: one a picture, or all in a heat map."""
     size: tuple[int, int]
     """Width and height in pixels."""
 
@@ -43,11 +44,12 @@ class Destination:
     def of(cls, output: str | Path, fps: float, loop: bool) -> "Destination":
         path = Path(output)
         kind = path.suffix.lower()
-        if kind not in (".png", *_MAX_FPS) and (path.is_dir() or str(output).endswith(os.sep)):
+        if kind not in (*_STILLS, *_MAX_FPS) and (path.is_dir() or str(output).endswith(os.sep)):
             kind = _FOLDER
-        if kind not in (".png", _FOLDER, *_MAX_FPS):
+        if kind not in (*_STILLS, _FOLDER, *_MAX_FPS):
             raise InputError(
-                f"cannot draw a {kind} file; use .png, .gif, .mp4 or a folder for numbered PNGs"
+                f"cannot draw a {kind} file",
+                "use .png, .svg, .pdf, .gif, .mp4 or a folder for numbered PNGs",
             )
         if kind in _MAX_FPS and not MIN_FPS <= fps <= _MAX_FPS[kind]:
             raise InputError(
@@ -60,7 +62,7 @@ class Destination:
 
     @property
     def is_still(self) -> bool:
-        return self.kind == ".png"
+        return self.kind in _STILLS
 
     def write(
         self,
@@ -68,18 +70,20 @@ class Destination:
         generations: range,
         inputs: Sequence[Path],
         progress: Progress,
+        numbers: range | None = None,
     ) -> Rendered:
-        size = 0, 0
+        """`numbers` has one for each picture, to name it by; by default, its generation."""
+        size, numbers = (0, 0), numbers or generations
 
         def watched() -> Iterator[Picture]:
             nonlocal size
             for done, picture in enumerate(pictures, 1):
                 size = picture.pixels.shape[1], picture.pixels.shape[0]
                 yield picture
-                progress(done, len(generations))
+                progress(done, len(numbers))
 
         if self.kind == _FOLDER:
-            _write_folder(self.path, watched(), generations, inputs)
+            _write_folder(self.path, watched(), numbers, inputs)
         else:
             self._write_file(watched(), inputs)
         return Rendered(self.path, generations, size)
@@ -94,7 +98,16 @@ class Destination:
                 video.write_mp4(partial, pictures, self.fps)
             else:
                 (picture,) = pictures
-                partial.write_bytes(png_bytes(picture))
+                _write_still(partial, picture, self.kind)
+
+
+def _write_still(path: Path, picture: Picture, kind: str) -> None:
+    if kind == ".png":
+        path.write_bytes(png_bytes(picture))
+    else:
+        from .vector import write_vector  # matplotlib takes a third of a second to import.
+
+        write_vector(path, picture, kind[1:])
 
 
 def png_bytes(picture: Picture) -> bytes:
@@ -104,23 +117,23 @@ def png_bytes(picture: Picture) -> bytes:
 
 
 def _write_folder(
-    folder: Path, pictures: Iterable[Picture], generations: range, inputs: Sequence[Path]
+    folder: Path, pictures: Iterable[Picture], numbers: range, inputs: Sequence[Path]
 ) -> None:
-    digits, is_new, written = max(len(str(generations[-1])), 6), not os.path.lexists(folder), 0
+    digits, is_new, written = max(len(str(numbers[-1])), 6), not os.path.lexists(folder), 0
 
-    def path_of(generation: int) -> Path:
-        return folder / f"{generation:0{digits}}.png"
+    def path_of(number: int) -> Path:
+        return folder / f"{number:0{digits}}.png"
 
     try:
-        for generation, png in zip(generations, ordered_map(png_bytes, pictures), strict=True):
-            with staged_output(path_of(generation), inputs=inputs) as partial:
+        for number, png in zip(numbers, ordered_map(png_bytes, pictures), strict=True):
+            with staged_output(path_of(number), inputs=inputs) as partial:
                 partial.write_bytes(png)
             written += 1
     except LifeReplayError:
         # Half a run would pass for a whole one. Files in an older folder are not ours to remove.
         if is_new:
             with suppress(OSError):
-                for generation in generations[:written]:
-                    path_of(generation).unlink()
+                for number in numbers[:written]:
+                    path_of(number).unlink()
                 folder.rmdir()
         raise

@@ -15,7 +15,8 @@ import numpy as np
 
 from ...kernels import Cells
 from ...replay.files.threads import ordered_map
-from ..drawing.canvas import Box, Picture
+from ..drawing.canvas import Picture
+from ..drawing.shapes import Box
 
 MAX_FPS = 50
 """Delays are hundredths of a second, and browsers stretch a delay of one to ten."""

@@ -16,7 +16,7 @@ from lifereplay.render.drawing.pooling import pooled
 
 EMPTY, GRAY = 0x101418, 0xC8D2DC
 LIME, CREAM, CORAL, CYAN, AMBER, GOLD = 0x00FF00, 0xFFFDD0, 0xFF7F50, 0x00FFFF, 0xFFBF00, 0xFFD700
-BLUE, PURPLE = 0x2F95FF, 0xB04AD0
+BLUE, PURPLE = 0x2F95FF, 0x5B2A72
 MARGIN = 20
 CASES = [
     ("mutual-aid", {"support_min": 5}, {}, [EMPTY, LIME, CREAM, CORAL, CYAN, AMBER]),

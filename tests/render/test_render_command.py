@@ -54,6 +54,12 @@ def test_the_command_writes_what_the_api_does(record, capsys, arguments, options
         ("out.png --crop 1,1,0x5", "does not lie on"),
         ("out.png --crop left", "is not X,Y,WxH"),
         ("new/out.png --cell 24,0", "outside the 24x24 board"),
+        ("out.svg --to 3", ".svg holds one generation"),
+        ("out.png --heat swap", "support, drain"),
+        ("out.gif --heat drain", "--heat makes one picture"),
+        ("out.png --heat drain --at 0", "cannot take --at"),
+        ("out.png --heat drain --stages", "cannot take --stages"),
+        ("out.png --heat changed --to 0", "nothing to count"),
         ("out.png --bare --cell 1,1", "--bare is the board alone"),
     ],
 )
@@ -93,7 +99,7 @@ def test_damage_late_in_a_run_leaves_no_output(record, capsys, output):
     assert files() == ["run.h5"]
 
 
-@pytest.mark.parametrize("output", ["out.png", "out.gif", "out.mp4"])
+@pytest.mark.parametrize("output", ["out.png", "out.svg", "out.pdf", "out.gif", "out.mp4"])
 def test_running_out_of_space_keeps_the_earlier_output(record, output):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000))

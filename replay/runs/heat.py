@@ -1,0 +1,133 @@
+"""Counts, for each cell, the Steps in which it had an event or changed."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...kernels import Cells, InputError
+from ...kernels.errors import unknown
+from ...kernels.evidence import LazyArrays
+from ...kernels.family import Counter
+from ...kernels.measure.counts import MAX_STEPS, tally
+from ...kernels.packing import OCCUPANCY, Packed, unpack
+from ..files.control import Progress, no_progress
+from ..files.threads import ordered_map
+from ..format.block import Block
+from ..format.schema import STEP
+from .reader import Replay
+from .timeline import checked_entries
+
+CHANGED = "changed"
+_LONG_GAP = 2048  # From here on, looking for a cycle costs little beside rebuilding every frame.
+
+Heat: TypeAlias = NDArray[np.unsignedinteger[Any]]
+"""A count for each cell, `[y, x]`."""
+
+
+def counted_steps(run: Replay, first: int | None, last: int | None) -> range:
+    """The generations from `first` to `last` that a Step produced."""
+    first, last = run.span(first, last)
+    if steps := range(max(first, run.first_generation + 1), last + 1):
+        return steps
+    raise InputError(
+        f"no Step of {run.path} produces generation {last}, so there is nothing to count",
+        "give a range that goes past it" if last < run.last_generation else "take some Steps first",
+    )
+
+
+def heat(
+    run: Replay,
+    kind: str,
+    first: int | None = None,
+    last: int | None = None,
+    *,
+    progress: Progress = no_progress,
+) -> Heat:
+    """How often each cell had `kind` in the Steps that produced generations `first` to `last`.
+
+    `kind` is one of the family's events, or `changed`. An edit is no Step, and does not count.
+    """
+    counter = run.family.events.get(kind)
+    if counter is None and kind != CHANGED:
+        raise unknown("kind of event", kind, [*run.family.events, CHANGED])
+    run = run.checking("used") if run.check == "all" else run
+    steps, done = counted_steps(run, first, last), 0
+    counts: Heat = np.zeros(run.grid.shape, np.min_scalar_type(len(steps)))
+    for span, times in _repeated_spans(run, steps):
+        for taken, part in _events(run, span, counter) if counter else _changes(run, span):
+            counts += part if times == 1 else part.astype(counts.dtype) * times
+            done += taken * times
+            progress(done, len(steps))
+    return counts
+
+
+def _repeated_spans(run: Replay, steps: range) -> Iterator[tuple[range, int]]:
+    """`steps` in parts, each with how often it happens. Only a gap's cycle is read just once."""
+    start = steps.start
+    for gap in _long_gaps(run, steps):
+        world = run.at(gap.start - 1).world
+        if cycle := tally(world, min(len(gap), MAX_STEPS)).cycle:
+            lap = gap[cycle.start :][: math.lcm(cycle.period, world.clock)]
+            if lap and (laps := len(gap[cycle.start :]) // len(lap)) > 1:
+                yield from [(range(start, lap.start), 1)] * (start < lap.start)
+                yield lap, laps
+                start = lap.start + laps * len(lap)
+    yield from [(range(start, steps.stop), 1)] * (start < steps.stop)
+
+
+def _long_gaps(run: Replay, steps: range) -> Iterator[range]:
+    """Long stretches of `steps` of which no frame is stored."""
+    if run.stride > _LONG_GAP:
+        start, pieces = steps.start, checked_entries(run, steps[0], steps[-1])
+        for stop in (*(at for piece in pieces for at in piece["generation"].tolist()), steps.stop):
+            if stop - start >= _LONG_GAP:
+                yield range(start, stop)
+            start = stop + 1
+
+
+def _events(run: Replay, steps: range, counter: Counter) -> Iterator[tuple[int, Heat]]:
+    def count(block: Block) -> tuple[int, Heat]:
+        offsets = np.flatnonzero(block.entries["event"] == STEP)
+        values = LazyArrays([counter.array], partial(_evidence, run, block, offsets))
+        return _summed(counter.cells(values).view(np.uint8))
+
+    return ordered_map(count, run.blocks(steps[0], steps[-1]))
+
+
+def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -> Cells:
+    """One array of some of a block's frames, `[frame, y, x]`."""
+    if name in block.arrays:
+        return unpack(block.arrays[name][offsets], run.family.arrays[name], run.grid.shape)
+    values = np.empty((len(offsets), *run.grid.shape), np.uint8)
+    for at, offset in enumerate(offsets.tolist()):
+        world = run.frame_of(block, offset).world
+        if world.evidence is None:
+            raise InputError(
+                f"generation {world.generation} has no {name}: {world.no_evidence}",
+                f"end the range before it, or count {CHANGED!r}",
+            )
+        values[at] = world.evidence[name]
+    return values
+
+
+def _changes(run: Replay, steps: range) -> Iterator[tuple[int, Heat]]:
+    def flips() -> Iterator[Packed]:
+        before = None
+        for block in run.blocks(steps.start - 1, steps[-1]):
+            boards = block.arrays[OCCUPANCY]
+            earlier = np.concatenate([boards[:1] if before is None else before, boards[:-1]])
+            is_counted = (block.entries["event"] == STEP) & (block.generations >= steps.start)
+            yield (boards ^ earlier)[is_counted]
+            before = boards[-1:]
+
+    return ordered_map(lambda packed: _summed(unpack(packed, 1, run.grid.shape)), flips())
+
+
+def _summed(flags: Cells) -> tuple[int, Heat]:
+    """How many frames there are, and their sum."""
+    frames = len(flags)
+    return frames, flags[0] if frames == 1 else flags.sum(axis=0, dtype=np.min_scalar_type(frames))
