@@ -20,7 +20,7 @@ def diff(
         Option(
             "--render",
             metavar="FILE",
-            help="Draw the first difference (.png) or its spread (.gif, .mp4).",
+            help="Draw the first difference (.png, .svg, .pdf) or its spread (.gif, .mp4).",
         ),
     ] = None,
 ) -> None:

@@ -96,7 +96,8 @@ def notebook_png(subject: Replay | Frame) -> bytes:
 def _heat_map(
     run: Replay, kind: str, steps: range, projection: Projection, bare: bool, progress: Progress
 ) -> Iterator[Picture]:
-    counts, world = heat(run, kind, steps[0], steps[-1], progress=progress), run.at(steps[-1]).world
+    counts = heat(run, kind, first=steps[0], last=steps[-1], progress=progress)
+    world = run.at(steps[-1]).world
     edited = any(index and steps[0] <= at <= steps[-1] for index, at in fresh_frames(run))
     scene = heat_scene(counts, kind, steps, world, projection, edited)
     if bare:

@@ -24,7 +24,9 @@ def difference_codes(a: World, b: World) -> Cells:
     """Each cell's key in `KINDS`, or 0. Boards of unlike sizes share their top left corner."""
     shape = tuple(map(max, a.board.shape, b.board.shape))
     codes: Cells = padded(a.board, shape, 0) * ONLY_A + padded(b.board, shape, 0) * ONLY_B
-    if a.family is b.family and a.board.shape == b.board.shape and a.evidence and b.evidence:
+    # A family that two replays carry is two objects.
+    is_alike = (a.family.name, a.family.evidence) == (b.family.name, b.family.evidence)
+    if is_alike and a.board.shape == b.board.shape and a.evidence and b.evidence:
         unlike = np.zeros(shape, bool)
         for name in a.evidence:
             unlike |= a.evidence[name] != b.evidence[name]

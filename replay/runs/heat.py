@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..files.control import Progress, no_progress
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
-from .reader import Replay
+from .reader import Replay, open_replay
 from .timeline import checked_entries
 
 CHANGED = "changed"
@@ -40,17 +41,20 @@ def counted_steps(run: Replay, first: int | None, last: int | None) -> range:
 
 
 def heat(
-    run: Replay,
+    run: str | Path | Replay,
     kind: str,
+    *,
     first: int | None = None,
     last: int | None = None,
-    *,
     progress: Progress = no_progress,
 ) -> Heat:
     """How often each cell had `kind` in the Steps that produced generations `first` to `last`.
 
     `kind` is one of the family's events, or `changed`. An edit is no Step, and does not count.
     """
+    if not isinstance(run, Replay):
+        with open_replay(run, "used") as opened:
+            return heat(opened, kind, first=first, last=last, progress=progress)
     counter = run.family.events.get(kind)
     if counter is None and kind != CHANGED:
         raise unknown("kind of event", kind, [*run.family.events, CHANGED])

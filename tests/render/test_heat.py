@@ -25,9 +25,8 @@ def counted_slowly(path, kind, first, last):
     return counts
 
 
-def heat(path, *arguments):
-    with replay.open(path) as run:
-        return replay.heat(run, *arguments)
+def heat(path, kind, first=None, last=None):
+    return replay.heat(path, kind, first=first, last=last)
 
 
 @pytest.mark.parametrize("every", [1, 7])
