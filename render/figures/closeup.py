@@ -9,7 +9,7 @@ from ..drawing.canvas import Canvas
 from ..drawing.marks import Overlay
 from ..drawing.projection import Projection
 from ..drawing.shapes import Box, Tiles
-from ..drawing.theme import FAINT
+from ..drawing.theme import PAPER
 
 RADIUS = 3
 
@@ -55,7 +55,7 @@ class CloseUp:
         """
         projection = Projection(Box(0, 0, self._side, self._side), box.width // self._side)
         shown, middle = self.values(codes, len(colors)), (self._radius, self._radius)
-        canvas.draw(Tiles(box, shown, (*colors, FAINT), projection.zoom))
+        canvas.draw(Tiles(box, shown, (*colors, PAPER), projection.zoom))
         overlay, counted = Overlay(canvas, box, projection, stroke), {middle}
         for outline in outlines:
             places = [place for place, cell in self._cells.items() if cell in outline.cells]

@@ -49,7 +49,7 @@ def lesson_of(explanation: Explanation, before: World, after: World) -> Lesson:
         parts.append(Part(stage, outlines, key, _caption(step, stage.name)))
     subtitle = f"{family.title}, generation {before.generation:,} to {after.generation:,}"
     if any(part.stage.counts is not None for part in parts):
-        subtitle += ". A number counts that cell's live neighbors."
+        subtitle += ". Numbers are neighbor counts."
     return Lesson(explanation.headline, subtitle, radius, views, parts)
 
 
