@@ -65,7 +65,7 @@ class Opener:
         kept = {key: value for key, value in own.items() if not _decides(pattern, key, value)}
         rules = {key: value for key, value in world.rules.as_dict().items() if key != "rule"}
         scenario = load_scenario(
-            world.family.name,
+            world.family,
             pattern=pattern,
             rules=rules | ({"rule": kept["rule"]} if "rule" in kept else {}),
             seed=_seed(world),

@@ -12,6 +12,8 @@ from ...kernels.registry import registrations
 from ..files.sources import read_limited
 
 MAX_BYTES = 1 << 20
+FILES: dict[AnyFamily, str] = {}
+"""The path, as it was typed, of each family that came from a file."""
 
 
 def is_python(source: str | Path) -> bool:
@@ -44,6 +46,7 @@ def load_families(path: str | Path) -> tuple[AnyFamily, ...]:
     if not families:
         raise InputError(f"{path} registers no family", "call kernels.register(Family(...)) in it")
     FAMILIES.update((family.name, family) for family in families)
+    FILES.update(dict.fromkeys(families, str(path)))
     return families
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ...kernels import FAMILIES, AnyFamily, World, family_named
+from ...kernels import FAMILIES, AnyFamily, Family, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size
 from ...kernels.registry import family_key, family_names, find_family
@@ -65,7 +65,7 @@ def bundled_scenarios() -> list[BundledScenario]:
 
 
 def load_scenario(
-    source: str | Path,
+    source: str | Path | AnyFamily,
     *,
     steps: int | None = None,
     size: Size | None = None,
@@ -83,21 +83,24 @@ def load_scenario(
     Given `steps`, a `pattern` that nothing else gives a board gets one with room for them.
     `family` replaces the scenario's, and takes those of its rules that it has too.
     """
-    name, written, path = _find(source)
-    if family and family is not family_named(written.family):
-        written = msgspec.structs.replace(
-            written, family=family.name, rules=rules_for(family, written.rules)
-        )
+    if isinstance(source, Family):
+        own, name, path = source, source.name, Path(source.name)
+        written = ScenarioFile(name, source.summary)
+    else:
+        name, written, path = _find(source)
+        own = family_named(written.family)
+    if (family := family or own) is not own:
+        written = msgspec.structs.replace(written, rules=rules_for(family, written.rules))
     options = given(
         steps=steps, size=size, seed=seed, density=density, topology=topology, every=every
     )
     chosen = msgspec.structs.replace(written, **options, rules={**written.rules, **(rules or {})})
-    overrides = overrides_of(chosen)
+    overrides = overrides_of(family, chosen)
     if pattern is None:
         placements = _placements(written, path, overrides)
     else:
         placements = [_lone_placement(pattern, overrides)]
-    world = opening_world(chosen, placements, name)
+    world = opening_world(family, chosen, placements, name)
     left_open = frozenset(key for key, value in overrides._asdict().items() if not value)
     is_gridless = bool(placements) and not any(each.pattern.grid for each in placements)
     open_plane = is_gridless and not chosen.density and has_open_plane(world)

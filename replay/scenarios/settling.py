@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from ...kernels import AnyFamily, Grid, InputError, World, family_named
+from ...kernels import AnyFamily, Grid, InputError, World
 from ...kernels.grid import parse_size, parse_topology
 from ...kernels.life_rule import LIFE
 from ...kernels.opening import DEFAULT_SEED
@@ -19,34 +19,34 @@ def given(**options: object) -> dict[str, Any]:
     return {key: value for key, value in options.items() if value is not None}
 
 
-def overrides_of(chosen: ScenarioFile) -> Overrides:
+def overrides_of(family: AnyFamily, chosen: ScenarioFile) -> Overrides:
     """What the pattern files have no say in."""
     has_rule = "rule" in (key.strip().lower() for key in chosen.rules)
     return Overrides(
-        rule=has_rule or not takes_life_rule(family_named(chosen.family)),
+        rule=has_rule or not takes_life_rule(family),
         size=None if chosen.size is None else parse_size(chosen.size),
         topology=None if chosen.topology is None else parse_topology(chosen.topology),
     )
 
 
 def opening_world(
-    chosen: ScenarioFile, placements: Sequence[Placement], scenario_name: str
+    family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement], scenario_name: str
 ) -> World:
     seed = DEFAULT_SEED if chosen.seed is None else chosen.seed
-    settings = given(seed=seed, density=chosen.density, rules=_rules(chosen, placements))
+    settings = given(seed=seed, density=chosen.density, rules=_rules(family, chosen, placements))
     if not placements:
-        return World.create(
-            chosen.family, **settings, **given(size=chosen.size, topology=chosen.topology)
-        )
-    grid = Grid(*_size(chosen, placements), parse_topology(_topology(chosen, placements)))
+        return World.create(family, **settings, **given(size=chosen.size, topology=chosen.topology))
+    grid = Grid(*_size(family, chosen, placements), parse_topology(_topology(chosen, placements)))
     is_lone_source = len(placements) == 1 and placements[0].pattern.name != "cells"
     name = placements[0].pattern.name if is_lone_source else scenario_name
     cells = compose(joined(placements), grid)
-    return World.create(chosen.family, **settings, topology=grid.topology, cells=cells, name=name)
+    return World.create(family, **settings, topology=grid.topology, cells=cells, name=name)
 
 
-def _rules(chosen: ScenarioFile, placements: Sequence[Placement]) -> Mapping[str, object]:
-    if overrides_of(chosen).rule:
+def _rules(
+    family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement]
+) -> Mapping[str, object]:
+    if overrides_of(family, chosen).rule:
         return chosen.rules
     rule = _agreed("rule", ((each, each.pattern.rule) for each in placements))
     if rule and is_emulated(rule):
@@ -58,15 +58,17 @@ def _rules(chosen: ScenarioFile, placements: Sequence[Placement]) -> Mapping[str
     return {**chosen.rules, **given(rule=rule)}
 
 
-def _size(chosen: ScenarioFile, placements: Sequence[Placement]) -> tuple[int, int]:
+def _size(
+    family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement]
+) -> tuple[int, int]:
     if chosen.size is not None:
         return parse_size(chosen.size)
     gridded = [(each, each.pattern.grid) for each in placements if each.pattern.grid]
     if not (size := _agreed("size", ((each, str(grid)) for each, grid in gridded))):
-        return grown_size(joined(placements), family_named(chosen.family))
+        return grown_size(joined(placements), family)
     first, grid = gridded[0]
     with blaming(f"{first.label} sets the size"):
-        family_named(chosen.family).require_size(grid)
+        family.require_size(grid)
     return parse_size(size)
 
 
