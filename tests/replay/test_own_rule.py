@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,10 @@ import pytest
 
 from lifereplay import kernels, replay
 
-TRUCE = (Path(__file__).parents[2] / "examples" / "truce.py").read_text()
+ROOT = Path(__file__).parents[2]
+FROZEN = ROOT / "tests" / "frozen"
+DIGESTS = json.loads((FROZEN / "digests.json").read_text())
+TRUCE = (ROOT / "examples" / "truce.py").read_text()
 
 
 @pytest.fixture(autouse=True)
@@ -174,3 +178,29 @@ def test_an_installed_package_adds_its_family(tmp_path):
     assert "mourners=5" in listed.stdout and "broken" in listed.stderr
     run("record truce -o run.h5 --size 8 --steps 1")
     run("step run.h5 --set mourners=2")
+
+
+def test_a_frozen_replay_of_a_family_whose_code_is_gone():
+    """The words and the population are those that its source gave, before it was deleted."""
+    path = FROZEN / "carried.h5"
+    assert replay.info(path).digest == DIGESTS["carried"]
+    assert (replay.verify(path).steps, replay.verify(path).ok) == (12, True)
+    further = replay.step(path, 5, output="further.h5")
+    assert further.world.population == 34 and replay.verify(further).ok
+    explanation = replay.explain(path, (8, 0))
+    assert explanation.headline.endswith("cell 8,0 was left alive after the event 'call'.")
+    words = ["dead", "1 live neighbor after the drift", "5,6 has 5 in Step 12 {of [3, 5]}"]
+    assert [fact.text for fact in explanation.last.facts] == words
+
+
+def test_a_frozen_format_1_0_replay_of_a_registered_family(lifereplay):
+    shutil.copy(FROZEN / "registered.h5", "run.h5")
+    assert "--load FILE.py" in lifereplay("info run.h5").err
+    manual = (ROOT / "docs" / "families.md").read_text()
+    Path("vote.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    replay.load_family("vote.py")
+    assert replay.info("run.h5").digest == DIGESTS["registered"]
+    assert replay.verify(replay.step("run.h5", 3, rules={"quorum": 3})).ok
+    with h5py.File("run.h5") as new, h5py.File(FROZEN / "registered.h5") as old:
+        assert list(new.attrs["version"]) == [1, 0]
+        assert (new["frames/digest"][:6] == old["frames/digest"][:]).all()

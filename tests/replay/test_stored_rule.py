@@ -5,15 +5,12 @@ import dataclasses
 import json
 import random
 import shutil
-from pathlib import Path
 
 import h5py
 import pytest
 from plain_format import config_text, edit_config, reseal
 
 from lifereplay import kernels, replay
-
-FROZEN = Path(__file__).parents[1] / "frozen"
 
 
 @pytest.fixture(scope="module")
