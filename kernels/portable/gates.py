@@ -1,5 +1,6 @@
 """A circuit as data: written from a family's `step`, checked, and turned back into planes."""
 
+import math
 import operator
 from collections.abc import Sequence
 from typing import Annotated, Literal, TypeAlias
@@ -82,8 +83,11 @@ def check_circuit(circuit: StoredCircuit, declared: Declaration) -> None:
         require(op != "constant" or value in (0, 1), f"gate {index} is not 0 or 1")
         require(op != "clock" or 1 <= value <= MAX_INTERVAL, f"gate {index} has no valid interval")
         require(op != "counterpart" or declared.matched, "it reads counterparts but is not matched")
-    clocks = sum(op == "clock" for op, _, _ in gates)
-    require(clocks <= MAX_CLOCKS, f"its circuit has more than {MAX_CLOCKS} clocks")
+    clocks = [interval for op, interval, _ in gates if op == "clock"]
+    require(len(clocks) <= MAX_CLOCKS, f"its circuit has more than {MAX_CLOCKS} clocks")
+    require(
+        math.lcm(*clocks) <= MAX_INTERVAL, f"its clocks do not repeat in {MAX_INTERVAL:,} Steps"
+    )
     _check_extent(gates)
     _check_cost(transition_of(circuit))
 

@@ -14,6 +14,7 @@ from ...kernels.measure.counts import MAX_STEPS
 from ...kernels.measure.damage import flipped
 from ...kernels.rules import setting_key, setting_text
 from ...kernels.world import require_count
+from ..scenarios.family_files import FILES, is_python
 from ..scenarios.loading import Scenario, family_of, load_scenario, rules_for
 from ..scenarios.open_plane import with_room
 from ..text import printable
@@ -79,7 +80,10 @@ class SurveyPlan:
             if trial.cells is not None and pattern is None:
                 return None
             source = trial.family.name
-        words = ["lifereplay", "record", f"./{source}" if source.startswith("-") else source]
+        words = ["lifereplay"]
+        if trial.family in FILES and not is_python(source):
+            words += ["--load", FILES[trial.family]]
+        words += ["record", f"./{source}" if source.startswith("-") else source]
         for option, value in _record_options(trial, pattern):
             words += [] if value is None else [f"--{option}", str(value)]
         return printable(shlex.join(words))

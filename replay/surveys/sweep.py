@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ...kernels import AnyFamily, Grid, InputError, family_named
+from ...kernels import AnyFamily, Grid, InputError
 from ...kernels.errors import unknown
 from ...kernels.grid import MAX_SIDE, parse_size, parse_topology
 from ...kernels.opening import MAX_SEED, Opening
@@ -14,6 +14,7 @@ from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from ..patterns import read_pattern
 from ..patterns.golly import Overrides
+from ..scenarios.family_files import load_family
 
 MAX_RUNS, MAX_COMBINATIONS = 1_000_000, 10_000
 WORLD_KEYS = ("family", "pattern", "size", "topology", "density")
@@ -43,7 +44,7 @@ def parse_sweep(sweep: Sweep, family: AnyFamily) -> dict[str, tuple[Any, ...]]:
         if key in listed:
             raise InputError(f"{key} is swept twice", "give all of its values at once")
         listed[key] = _listed(values, key, MAX_COMBINATIONS)
-    families = [family_named(str(name)) for name in listed.get("family", ())] or [family]
+    families = [load_family(str(name)) for name in listed.get("family", ())] or [family]
     return {key: _axis(families, key, values) for key, values in listed.items()}
 
 
@@ -94,7 +95,7 @@ def _canonical(owner: AnyFamily | None, key: str, value: Any) -> Any:
         return getattr(owner.make_rules({key: value}), key)
     match key:
         case "family":
-            return family_named(str(value)).name
+            return load_family(str(value)).name
         case "pattern":
             return _pattern(value)
         case "size":

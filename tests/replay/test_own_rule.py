@@ -1,5 +1,6 @@
 """A family from a file or a package, and the replay that outlives it."""
 
+import csv
 import json
 import os
 import pickle
@@ -204,3 +205,27 @@ def test_a_frozen_format_1_0_replay_of_a_registered_family(lifereplay):
     with h5py.File("run.h5") as new, h5py.File(FROZEN / "registered.h5") as old:
         assert list(new.attrs["version"]) == [1, 0]
         assert (new["frames/digest"][:6] == old["frames/digest"][:]).all()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "survey truce.py -j 2 --sweep mourners=2,3",
+        "--load truce.py survey truce -j 1",
+        "survey life -j 1 --sweep family=life,truce.py",
+    ],
+)
+def test_a_surveys_record_column_runs(lifereplay, forget, line):
+    assert lifereplay(f"{line} -o table.csv --size 12 --steps 20 --seeds 1-2").status == 0
+    with Path("table.csv").open() as table:
+        *_, row = csv.DictReader(table)
+    forget()
+    assert lifereplay(row["record"].removeprefix("lifereplay "), "-o", "run.h5").status == 0
+    assert row["family"] == replay.info("run.h5").family == "truce"
+    with replay.open("run.h5") as run:
+        assert run[-1].population == int(row["population"])
+
+
+def test_conform_takes_a_file(lifereplay):
+    assert lifereplay("conform truce.py --size 4 --vectors cases.jsonl").status == 0
+    assert json.loads(Path("cases.jsonl").read_text().splitlines()[0])["family"] == "truce"

@@ -65,6 +65,7 @@ def test_only_a_family_that_is_not_built_in_gets_format_1_1(original, tmp_path):
         (gate("not", -1, 0), "reads a later one"),
         (gate("clock", 0, 0), "interval"),
         (gate("clock", 2**64, 0), "invalid"),
+        (gate("clock", 10**15 - 1, 0), "do not repeat"),
         (gate("constant", 2, 0), "not 0 or 1"),
         (gate("bordered", 0, 0), "Invalid enum"),
         (chain(*["xor"] * 200), "gates deep"),
