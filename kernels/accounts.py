@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .errors import blaming_author
-from .explanation import WORDS, Explanation, Outline, StepAccount, cell_text, state
+from .errors import InputError, blaming_author
+from .explanation import WORDS, Explanation, Fact, Outline, StepAccount, cell_text, state
 from .family import AnyFamily, StepView
 from .grid import Cell
 
@@ -56,16 +56,22 @@ def event_namers(
 
 
 def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
-    def staged(items: Iterable[Any]) -> tuple[Any, ...]:
-        return tuple(replace(item, stage=family.stage_named(item.stage)) for item in items)
+    def staged(said: Iterable[Any], kind: type[Fact | Outline]) -> list[Any]:
+        items = list(said) if isinstance(said, Iterable) else [None]
+        if not all(isinstance(item, kind) for item in items):
+            name = kind.__name__
+            raise InputError(
+                f"the {name.lower()}s of {family.name} are not {name}s", f"yield each {name}"
+            )
+        return [replace(item, stage=family.stage_named(item.stage)) for item in items]
 
     events = (words for namer in event_namers(family) for words in namer(step, cell))
-    outlines: tuple[Outline, ...] = staged(family.outlines(step, cell))
+    outlines = staged(family.outlines(step, cell), Outline)
     return StepAccount(
         generation=step.generation,
         alive=bool(step.board[cell[1], cell[0]]),
         outcome=family.outcome_label(step.at("outcome", cell)),
-        facts=staged(fact for tell in family.fact_functions for fact in tell(step, cell)),
+        facts=tuple(f for tell in family.fact_functions for f in staged(tell(step, cell), Fact)),
         event=next(events, None),
         outlines=tuple(replace(each, cells=tuple(each.cells)) for each in outlines),
     )

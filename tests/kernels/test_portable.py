@@ -148,3 +148,9 @@ def test_a_plane_may_be_sent_across_the_matching_and_also_moved():
     recipe = [west, ("counterpart", 1, 0, 0, 0, 0), northwest]
     world = World.create(random_family(recipe), size=8, density=0.5)
     assert np.array_equal(world.step().board, expected_step(recipe, world)[0])
+
+
+@pytest.mark.parametrize("said", [None, ["alive"], Fact("a", "A", 1, "one")])
+def test_facts_of_the_wrong_kind_are_named(said):
+    with pytest.raises(kernels.InputError, match="the facts of wordy are not Facts"):
+        wordy(facts=lambda step, cell: said).explain((0, 0))
