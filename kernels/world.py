@@ -82,7 +82,7 @@ class World:
         if matching is not None and not family.matched:
             raise InputError(f"{family.title} has no matching; leave it out")
         pairs = None if matching is None else checked_matching(matching, grid)
-        world = _opened(family, family.make_rules(rules), grid, opening, pairs)
+        world = opened(family, family.make_rules(rules), grid, opening, pairs)
         return replace(world, generation=require_count(generation, "generation"))
 
     def __repr__(self) -> str:
@@ -172,13 +172,13 @@ class World:
         """The opening again at another size, at generation 0."""
         grid = Grid(*parse_size(size), self.grid.topology)
         self.family.require_size(grid)
-        return _opened(self.family, self.rules, grid, self.start.opening.fitted(grid))
+        return opened(self.family, self.rules, grid, self.start.opening.fitted(grid))
 
     def reset(self) -> "World":
         """The opening again, at generation 0, under the current rules and topology."""
         opening, board = self.start
         matching = None if board is None else self.matching
-        return _opened(self.family, self.rules, self.grid, opening, matching, board)
+        return opened(self.family, self.rules, self.grid, opening, matching, board)
 
     def clear(self) -> "World":
         """An empty board at generation 0, with the same matching."""
@@ -220,7 +220,7 @@ def _size_of(cells: ArrayLike) -> tuple[int, int]:
     return shape[1], shape[0]
 
 
-def _opened(
+def opened(
     family: AnyFamily,
     rules: Rules,
     grid: Grid,
@@ -228,6 +228,7 @@ def _opened(
     matching: Matching | None = None,
     board: Cells | None = None,
 ) -> World:
+    """The world at generation 0, from settings that are known to be valid."""
     board = opening.board(grid) if board is None else board
     if family.matched and matching is None:
         matching = opening.matching(grid)

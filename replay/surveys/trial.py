@@ -8,8 +8,10 @@ import msgspec
 import numpy as np
 
 from ...kernels import AnyFamily, Cells, Grid, Rules, World
+from ...kernels.opening import Opening
 from ...kernels.portable.carrying import carried_rule
 from ...kernels.registry import is_built_in, without_code
+from ...kernels.world import opened
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +72,6 @@ class Trial:
         return msgspec.json.encode(carried_rule(self.family, self.rules, explained=False))
 
     def world(self, seed: int) -> World:
-        return World.create(
-            self.family,
-            size=(self.grid.width, self.grid.height),
-            topology=self.grid.topology,
-            rules=self.rules.changes(),
-            seed=seed,
-            density=self.density,
-            cells=self.cells,
-        )
+        """The settings were checked when they were planned, and are not checked for each seed."""
+        opening = Opening(seed=seed, density=self.density, cells=self.cells)
+        return opened(self.family, self.rules, self.grid, opening)
