@@ -13,7 +13,7 @@ def event_beside(world: World, kinds: Iterable[str], cell: Cell | None, back: bo
     places = {kind: _places(world, kind) for kind in kinds}
     found = np.sort(np.concatenate(list(places.values())))
     for kind, own in places.items():
-        if cell and (here := _place(world, kind, cell)) in own:
+        if cell and (here := _place(world, kind, cell, own)) is not None:
             found = found[found < here if back else found > here]
     if not len(found):
         return None
@@ -24,8 +24,8 @@ def event_beside(world: World, kinds: Iterable[str], cell: Cell | None, back: bo
 def event_rank(world: World, cell: Cell) -> dict[str, str | int] | None:
     """The kind of the event at `cell`, and which of how many of that kind it is in this Step."""
     for kind in world.family.events:
-        places, here = _places(world, kind), _place(world, kind, cell)
-        if here in places:
+        places = _places(world, kind)
+        if (here := _place(world, kind, cell, places)) is not None:
             return {"kind": kind, "number": int(places.searchsorted(here)) + 1, "of": len(places)}
     return None
 
@@ -34,17 +34,13 @@ def _places(world: World, kind: str) -> NDArray[np.intp]:
     """Each event's index in row order."""
     if world.evidence is None:
         return np.empty(0, np.intp)
-    cells = np.flatnonzero(world.family.events[kind].cells(world.evidence))
-    return np.unique(_first_of_pair(world, kind, cells))
+    return np.flatnonzero(world.family.events[kind].places(world.evidence, world.matching))
 
 
-def _place(world: World, kind: str, cell: Cell) -> int:
-    x, y = world.grid.require(cell)
-    return int(_first_of_pair(world, kind, np.array([y * world.grid.width + x]))[0])
-
-
-def _first_of_pair(world: World, kind: str, cells: NDArray[np.intp]) -> NDArray[np.intp]:
-    """What happens to a pair is one event, which stands at its first cell."""
-    if world.matching is None or world.family.events[kind].cells_each == 1:
-        return cells
-    return np.minimum(cells, world.matching.partners[cells])
+def _place(world: World, kind: str, cell: Cell, places: NDArray[np.intp]) -> int | None:
+    """Which of `places` is the event at `cell`. That of a pair may stand at its other end."""
+    ends = [world.grid.require(cell)]
+    if world.matching and world.family.events[kind].cells_each == 2:
+        ends.append(world.matching.counterpart(cell))
+    indices = (y * world.grid.width + x for x, y in ends)
+    return next((index for index in indices if index in places), None)

@@ -88,6 +88,7 @@ def test_undo_takes_back_a_stroke_a_rule_and_a_new_run_in_turn(visit):
 )
 def test_keys_after_a_menu_are_the_pages_own(visit, menu, choice):
     visitor = visit(SWITCHBOARD)
+    visitor.delay_answers(250)
     visitor.choose(menu, choice)
     visitor.field(menu).focus()
     settings = visitor.settings()
@@ -204,8 +205,8 @@ def test_the_same_density_in_another_form_changes_nothing(slow):
     visitor.assert_shows(SWITCHBOARD.step())
 
 
-def test_a_reload_keeps_the_way_of_looking(visit):
-    visitor = visit(MUTUAL_AID)
+def test_a_reload_keeps_the_way_of_looking(slow):
+    visitor = slow(MUTUAL_AID)
     visitor.toggle("Color")
     visitor.click("Pan")
     visitor.choose("Speed", "60 Steps/s")
