@@ -1,7 +1,8 @@
 """Every circuit that differs from a family's in one gate is caught, or proved to be the same.
 
 A mutant reports its board alone. It is run on the default cases by NumPy, and a SAT solver proves
-that a survivor agrees with the family on every board, topology and matching.
+that a survivor agrees with the family on every board, topology and matching. A circuit for other
+settings than the defaults meets the cases that `--set` gives for them.
 """
 
 import operator
@@ -140,7 +141,7 @@ def are_the_same(gates, mutant, output):
         return not solver.solve([formula.differ(*(formula.of(g, output) for g in (gates, mutant)))])
 
 
-def batches(family, rules, clocks):
+def batches(family, rules, clocks, given):
     groups = defaultdict(list)
 
     def keep(request):
@@ -153,7 +154,7 @@ def batches(family, rules, clocks):
             groups[*kind, due].append(request)
         return {"skip": "only collecting"}
 
-    replay.conform(family, keep)
+    replay.conform(family, keep, rules=given)
     return [Batch(requests, key[-1]) for key, requests in groups.items()]
 
 
@@ -171,7 +172,8 @@ def test_every_single_gate_mutant_is_caught_or_changes_nothing(name, settings):
     rules = family.make_rules(settings)
     circuit = build_circuit(traced(family, rules)["occupancy"].bits)
     gates, (output,) = circuit.wiring.gates, circuit.wiring.outputs
-    cases = [(batch, batch.run(gates, output)) for batch in batches(family, rules, circuit.clocks)]
+    asked = batches(family, rules, circuit.clocks, settings)
+    cases = [(batch, batch.run(gates, output)) for batch in asked]
 
     def is_caught(mutant, cases):
         return any((batch.run(mutant, output) != right).any() for batch, right in cases)

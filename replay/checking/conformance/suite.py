@@ -18,6 +18,7 @@ _TINY = [(6, 6), (8, 8), (7, 5), (5, 7), (5, 5), (4, 4), (4, 3), (3, 4), (3, 3),
 # Either side of a machine word, the usual sizes, and past 8-bit and 16-bit indexes.
 _LARGE = [(3, 131), (131, 3), (31, 33), (32, 32), (33, 31), (63, 65), (64, 64), (65, 63), (66, 66)]
 _LARGE += [(80, 80), (120, 120), (129, 17), (17, 129), (160, 160), (258, 258), (1030, 5), (5, 1030)]
+_STRIPS = [(120, 5), (5, 120)]  # Much edge for few cells.
 _DENSITIES = (None, 0.15, 0.3, 0.45, None, 0.3, 0.6, 0.85)
 _TINY_SOUPS, _PROOF_SIDE = 24, 525
 _MAIN_WORK, _PROOF_WORK = 60, 8
@@ -79,7 +80,9 @@ class Suite:
         for each in self.scope.topologies:
             if each != topology or not self.scope.size or len(self.scope.topologies) == 1:
                 generation = moments[make.rng.integers(len(moments))]
-                yield replace(make.soup(rules, self.scope.grid(18, 14, each), generation), steps=2)
+                width, height = _STRIPS[make.rng.integers(len(_STRIPS))]
+                strip = self.scope.grid(width, height, each)
+                yield replace(make.soup(rules, strip, generation), steps=2)
         for generation in make.phases(rules):
             yield from make.witnessed(rules, topology, generation)
 
