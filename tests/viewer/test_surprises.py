@@ -94,8 +94,11 @@ def test_keys_after_a_menu_are_the_pages_own(visit, menu, choice):
     settings = visitor.settings()
     visitor.press("s", "r", "m", "s")
     assert visitor.generation == 2
-    visitor.press("n", "p")
-    assert visitor.playing and visitor.settings() == settings
+    visitor.press("n")
+    visitor.page.keyboard.press("p")
+    assert visitor.playing
+    visitor.press("p")
+    assert visitor.settings() == settings
 
 
 def test_arrows_after_a_choice_by_pointer_select_a_cell(visit):
