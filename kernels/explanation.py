@@ -22,6 +22,9 @@ WORDS = {
     "next": "Next Step (forecast of generation {generation})",
     "last": "Last Step (evidence for generation {generation})",
     "no_last": "Last Step (no evidence)",
+    "why": "Why",
+    "result": "Result",
+    "outcome": "{state} ({outcome})",
 }
 """The sentences and headings that are the same for every family."""
 
@@ -52,6 +55,10 @@ class Outline(msgspec.Struct, frozen=True):
     """Whether a live state came in along that line, or went out."""
 
 
+SELECTED = Outline("selected", "inspected cell", "#ffffff", ())
+"""How the inspected cell itself is outlined."""
+
+
 class StepAccount(msgspec.Struct, frozen=True):
     """What one Step does to the cell, in the order that the rule decides it."""
 
@@ -72,7 +79,7 @@ class StepAccount(msgspec.Struct, frozen=True):
             over = (o for o in shown if o.stage != outline.stage and o.linked == outline.linked)
             if not outline.cells or set(outline.cells).difference(*(o.cells for o in over)):
                 shown.insert(0, outline)
-        return (*shown, Outline("selected", "inspected cell", "#ffffff", (cell,)))
+        return (*shown, msgspec.structs.replace(SELECTED, cells=(cell,)))
 
     def __getitem__(self, key: str) -> bool | int | str | Cell:
         return {fact.key: fact.value for fact in self.facts}[key]
@@ -135,7 +142,7 @@ class Explanation(msgspec.Struct, frozen=True):
         if self.last:
             yield self.heading(self.last), _lines(self.last)
         else:
-            yield WORDS["no_last"], [("Why", self.no_evidence or "")]
+            yield WORDS["no_last"], [(WORDS["why"], self.no_evidence or "")]
         if self.ancestry:
             yield f"Causes since generation {self.ancestry.since}", _cause_lines(self.ancestry)
 
@@ -155,7 +162,10 @@ class Explanation(msgspec.Struct, frozen=True):
 
 
 def _lines(account: StepAccount) -> list[tuple[str, str]]:
-    result = ("Result", f"{state(account.alive)} ({account.outcome})")
+    result = (
+        WORDS["result"],
+        WORDS["outcome"].format(state=state(account.alive), outcome=account.outcome),
+    )
     return [*((fact.label, fact.text) for fact in account.facts), result]
 
 

@@ -6,16 +6,17 @@ from ...kernels import Cell, Cells, Grid, World
 from ...kernels.explanation import StepAccount
 from ..drawing.palette import ALIVE, Palette
 from .events import event_rank
+from .words import WORDS
 
-_CLOSEUP_RADIUS = 3
+CLOSEUP_RADIUS = 3
 
 
 def inspection(world: World, cell: Cell, palette: Palette, last_first: bool) -> dict[str, Any]:
     """The cell's explanation, with the Step that the visitor came for first."""
     explanation, now = world.explain(cell), (palette.codes(world), world.generation)
     drawings = {
-        "Next Step": _drawing(explanation.next, cell, world.grid, *now),
-        "Last Step": _drawing(
+        WORDS["next_step"]: _drawing(explanation.next, cell, world.grid, *now),
+        WORDS["last_step"]: _drawing(
             explanation.last, cell, world.grid, *(_before(world, palette) or now)
         ),
     }
@@ -63,5 +64,5 @@ def _rows_around(cell: Cell, codes: Cells, grid: Grid) -> list[list[tuple[int, i
             return None
         return *wrapped, int(codes[wrapped[1], wrapped[0]])
 
-    offsets = range(-_CLOSEUP_RADIUS, _CLOSEUP_RADIUS + 1)
+    offsets = range(-CLOSEUP_RADIUS, CLOSEUP_RADIUS + 1)
     return [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]

@@ -5,6 +5,7 @@ from ...kernels.errors import unknown
 from .events import event_beside
 from .messages import Effect, Jump
 from .tape import Tape
+from .words import WORDS
 
 # Going to a generation that the run has not reached takes a few seconds at most.
 _MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD = 1_000_000, 1 << 34
@@ -16,7 +17,7 @@ def go_to_generation(tape: Tape, generation: int) -> Effect:
     first, last = ruler.first, ruler.locate(tape.journal.end)[0] + ahead
     if not first <= generation <= last:
         raise InputError(
-            f"Generation {generation:,} is out of reach", f"choose {first:,} to {last:,}"
+            WORDS["out_of_reach"].format(generation=generation, first=first, last=last)
         )
     tape.go(ruler.position(generation))
     return Effect(pause=True)
@@ -28,7 +29,7 @@ def go_to_event(tape: Tape, jump: Jump) -> Effect:
     if jump.kind and jump.kind not in family.events:
         raise unknown("kind of event", jump.kind, family.events)
     if not (kinds := (jump.kind,) if jump.kind else tuple(family.events)):
-        return Effect(True, f"{family.title} has no events.")
+        return Effect(True, WORDS["no_events"].format(family=family.title))
     if cell := event_beside(tape.world, kinds, jump.cell, back):
         return Effect(pause=True, select=cell)
     if (reached := tape.search(kinds, back)) is None:
@@ -39,8 +40,8 @@ def go_to_event(tape: Tape, jump: Jump) -> Effect:
 def _none_found(tape: Tape, event: str, reached: int, backward: bool) -> str:
     journal = tape.journal
     if backward and not reached:
-        return f"There is no earlier {event}."
+        return WORDS["none_earlier"].format(event=event)
     if not backward and tape.position < journal.given and reached >= journal.end:
-        return f"There is no later {event} in this replay."
-    span = f"{'back' if backward else 'up'} to generation {journal.ruler.locate(reached)[0]:,}"
-    return f"No {event} {span}. Try again to look further."
+        return WORDS["none_later"].format(event=event)
+    words = WORDS["none_back_to" if backward else "none_up_to"]
+    return words.format(event=event, generation=journal.ruler.locate(reached)[0])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ...kernels import Cell, Cells, Grid, Outcome, World
+from ...kernels import AnyFamily, Cell, Cells, Counter, Grid, Outcome, World
 from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
 from ..drawing.pooling import pooled
 from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
@@ -57,10 +57,13 @@ def _holds(grid: Grid, cell: Cell) -> bool:
     return 0 <= cell[0] < grid.width and 0 <= cell[1] < grid.height
 
 
+def caption_counters(family: AnyFamily) -> list[Counter]:
+    """What a caption counts of the last Step, with each kind of event apart."""
+    return [*(c for c in family.counters if not c.departure), *family.events.values()]
+
+
 def _counts(world: World) -> list[tuple[str, int]]:
-    """What the last Step did, with each kind of event counted apart."""
-    family, evidence = world.family, world.evidence
-    counters = [*(c for c in family.counters if not c.departure), *family.events.values()]
+    counters, evidence = caption_counters(world.family), world.evidence
     return [(each.singular, each.count(evidence)) for each in counters] if evidence else []
 
 

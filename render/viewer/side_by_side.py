@@ -7,7 +7,6 @@ from typing import Any
 from ... import replay
 from ...kernels import Cell, InputError
 from ...kernels.explanation import cell_text
-from ...replay.text import counted
 from ..drawing.theme import RUN_A, RUN_B
 from ..figures.contrast import BOTH, EVIDENCE, difference_codes, run_names
 from .journal import Journal
@@ -17,12 +16,16 @@ from .recording import Recording
 from .ruler import Ruler
 from .session import Session
 from .tape import Tape
+from .words import WORDS
 
 _LETTERS = {"A": RUN_A, "B": RUN_B}
 
 
 class SideBySide(Session):
-    def __init__(self, a: Recording, b: Recording) -> None:
+    def __init__(
+        self, a: Recording, b: Recording, *, difference: replay.Difference | None = None
+    ) -> None:
+        """`difference` is that of the two replays, if it is already known."""
         grids = a.replay.grid, b.replay.grid
         if grids[0] != grids[1]:
             raise InputError(
@@ -32,6 +35,7 @@ class SideBySide(Session):
         self._recordings, self._tapes = (a, b), [Tape(Journal(a)), Tape(Journal(b))]
         self._ruler = a.ruler.joined(b.ruler)
         self._position: int | None = None
+        self._known = difference
 
     @property
     def tapes(self) -> list[Tape]:
@@ -72,7 +76,7 @@ class SideBySide(Session):
     def go(self, generation: int) -> Effect:
         first, last = self.ruler.first, self.ruler.locate(self.end)[0]
         if not first <= generation <= last:
-            raise InputError(f"These runs have generations {first:,} to {last:,}")
+            raise InputError(WORDS["outside_runs"].format(first=first, last=last))
         self.seek(self.ruler.position(generation))
         return Effect(pause=True)
 
@@ -106,7 +110,7 @@ class SideBySide(Session):
     @cached_property
     def _difference(self) -> replay.Difference:
         a, b = self._recordings
-        return replay.diff(a.replay, b.replay)
+        return self._known or replay.diff(a.replay, b.replay)
 
     def _first_unlike_setting(self) -> int:
         """Where to look when no cell differs: a later change of settings, or the shorter end."""
@@ -142,12 +146,13 @@ class SideBySide(Session):
         if a.generation == b.generation == generation:
             caption = _caption(int((a.board != b.board).sum()), int((codes == EVIDENCE).sum()))
         else:
-            codes[:], caption = 0, "not in both runs"
-        return difference_pane(codes, a, sight).described(name="Difference", caption=caption)
+            codes[:], caption = 0, WORDS["not_in_both"]
+        return difference_pane(codes, a, sight).described(name=WORDS["difference"], caption=caption)
 
 
 def _caption(boards: int, evidence: int) -> str:
     """From how many cells differ on the boards, and how many only in their evidence."""
     if boards:
-        return f"{boards:,} {'cell differs' if boards == 1 else 'cells differ'}"
-    return f"evidence differs in {counted(evidence, 'cell')}" if evidence else "no cell differs"
+        return WORDS["cell_differs" if boards == 1 else "cells_differ"].format(count=boards)
+    words = WORDS["evidence_of_cell" if evidence == 1 else "evidence_of_cells"]
+    return words.format(count=evidence) if evidence else WORDS["none_differs"]

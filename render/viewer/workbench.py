@@ -21,6 +21,7 @@ from .ruler import Ruler
 from .session import Session
 from .tape import Tape
 from .undo import Before, with_undo
+from .words import WORDS
 
 SOURCE = "source"
 """The choice of opening that goes back to what the viewer was started with."""
@@ -82,7 +83,7 @@ class Workbench(Session):
         recording, goal = self.tape.journal.recording, self.position + steps
         if recording and not self.tape.journal.edits and self.position < recording.end <= goal:
             self.seek(recording.end)
-            return Effect(True, "This is the end of the replay. Play or Step to go on from it.")
+            return Effect(True, WORDS["end_of_replay"])
         self.seek(goal)
         return Effect()
 
@@ -110,7 +111,7 @@ class Workbench(Session):
 
     def _undo(self) -> Effect:
         if not self._undos:
-            return Effect(note="There is nothing to undo.")
+            return Effect(note=WORDS["nothing_to_undo"])
         journal, shown, self._start, self._opener = self._undos.pop()
         self.tape = Tape(journal, shown)
         return Effect(pause=True)

@@ -31,7 +31,11 @@ function select(cell, tool) {
 function rewrite() {
   const hash = `#at=${model.state.generation}${model.selected ? `&cell=${model.selected}` : ""}`;
   if (!following || resting || hash === location.hash) return;
-  history.replaceState(null, "", hash);
+  try {
+    history.replaceState(null, "", hash);
+  } catch {
+    following = false; // A page inside a notebook has no address of its own.
+  }
   resting = true;
   setTimeout(() => {
     resting = false;

@@ -3,7 +3,8 @@
 import { byId, definitions, element, number, setText, whenChanged } from "./dom.js";
 import { comparing, family, offered, onChange } from "./model.js";
 
-function subtitle({ replay, position, panes }) {
+function subtitle({ replay, position, panes, whereabouts }) {
+  if (whereabouts) return whereabouts;
   if (comparing()) return `${panes[0].name} and ${panes[1].name}`;
   if (!replay) return family().summary;
   if (replay.branched) return `A branch of ${replay.name}; the file is unchanged`;
@@ -23,6 +24,13 @@ const showVerdict = whenChanged((comparison) => {
   byId("verdict").replaceChildren(element("h2", {}, comparison.verdict), definitions(lines));
 });
 
+/** Settings that cannot be changed here, as sections of labelled lines. */
+const showAbout = whenChanged((sections) => {
+  byId("about").hidden = !sections;
+  const section = ([title, lines]) => [element("h2", {}, title), definitions(lines)];
+  byId("about").replaceChildren(...(sections ?? []).flatMap(section));
+});
+
 onChange((state) => {
   const title = comparing() ? "Comparison" : family().title;
   document.body.classList.toggle("comparing", comparing());
@@ -32,4 +40,5 @@ onChange((state) => {
   setText(byId("subtitle"), subtitle(state));
   byId("unsaved").hidden = !state.unsaved;
   showVerdict(state.comparison);
+  showAbout(state.about);
 });

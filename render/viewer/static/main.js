@@ -19,9 +19,10 @@ import { backEnd } from "./server.js";
 
 async function start() {
   model.catalog = await backEnd.catalog();
+  update(model.catalog.preferences);
   if (!(await look())) return;
   if (model.state.notes?.length) notify(model.state.notes.join(" "));
-  update({ selected: model.state.comparison?.cell ?? null });
+  update({ selected: model.catalog.cell ?? model.state.comparison?.cell ?? null });
   followAddress();
   backEnd.watch((revision) => revision !== model.state.revision && !busy() && look());
   resumeDownload();

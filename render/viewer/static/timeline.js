@@ -32,10 +32,8 @@ scrubber.oninput = async () => {
   update();
 };
 
-byId("go").onsubmit = (event) => {
-  event.preventDefault();
-  goToTyped();
-};
+// Not a form, since a sandboxed frame submits none.
+byId("generation").onkeydown = ({ key }) => void (key === "Enter" && goToTyped());
 byId("generation").onblur = goToTyped;
 
 function goToTyped() {

@@ -54,6 +54,7 @@ byId("play").onclick = ({ detail: clicks }) => setPlaying(!(clicks ? wasPlaying 
 byId("step").onclick = () => step(1);
 byId("back").onclick = () => step(-1);
 byId("undo").onclick = undo;
+byId("return").onclick = () => act({ type: "return" });
 byId("reset").onclick = () => act({ type: "reset" });
 byId("clear").onclick = () => act({ type: "clear" });
 
