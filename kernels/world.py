@@ -1,7 +1,7 @@
 """A whole state of an automaton, and what a visitor can do to it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from numbers import Integral
@@ -20,13 +20,15 @@ from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
 from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
-from .packing import Packed, pack, populations, unpack
+from .packing import OCCUPANCY, Packed, pack, populations, unpack
 from .registry import family_named
 from .rules import Rules, changed_rules
 from .settings import Settings
 
 DEFAULT_SIDE = 120
 MAX_GENERATION = 10**15  # JavaScript and JSON readers still hold it exactly.
+# One Step is mostly taken to be explained, and on such a board a second kernel is most of its cost.
+_CELLS_WITH_EVIDENCE_AT_ONCE = 1 << 18
 NO_STEP_YET = "this is the opening; no Step has run yet"
 EDITED = "an edit cleared it"
 
@@ -122,19 +124,26 @@ class World:
     def step(self, steps: int = 1) -> "World":
         """The world `steps` Steps later, with the evidence of the last one."""
         steps = require_count(steps, "steps", maximum=MAX_GENERATION - self.generation)
-        return self.reached_by(self.stepper().advance(self.generation + steps)) if steps else self
+        stepper, goal = self.stepper(), self.generation + steps
+        if steps == 1 and self.grid.cells <= _CELLS_WITH_EVIDENCE_AT_ONCE:
+            arrays = stepper.arrays([goal])
+            return self._stepped(arrays[OCCUPANCY][0], goal, lambda: arrays)
+        return self.reached_by(stepper.advance(goal)) if steps else self
 
     def reached_by(self, stepper: Stepper) -> "World":
         """The world where a stepper under these rules stands. Evidence is made on first use."""
-        generation, bits, shape = stepper.generation, self.family.evidence, self.grid.shape
-        before = partial(
-            Stepper, self.family, self.settings, self.matching, stepper.previous, generation - 1
+        generation, parts = stepper.generation, (self.family, self.settings, self.matching)
+        before = partial(Stepper, *parts, stepper.previous, generation - 1)
+        return self._stepped(
+            stepper.board, generation, cache(lambda: before().arrays([generation]))
         )
-        arrays = cache(lambda: before().arrays([generation]))
+
+    def _stepped(
+        self, board: Packed, generation: int, arrays: Callable[[], Mapping[str, Packed]]
+    ) -> "World":
+        bits, shape = self.family.evidence, self.grid.shape
         evidence = LazyArrays(bits, lambda name: unpack(arrays()[name][0], bits[name], shape))
-        return replace(
-            self.restored(stepper.board, generation), evidence=evidence, no_evidence=None
-        )
+        return replace(self.restored(board, generation), evidence=evidence, no_evidence=None)
 
     def restored(self, board: Packed, generation: int) -> "World":
         """This world with another board and generation, and without evidence."""

@@ -154,6 +154,8 @@ class Code:
     def __init__(self, name: str, arguments: int) -> None:
         function = ir.Function(ir.Module(), ir.FunctionType(WORD, [WORD] * arguments), name)
         self.builder = ir.IRBuilder(function.append_basic_block())
+        self.callees: list[object] = []
+        """What must outlive this function."""
         self.arguments = [Value(self, argument) for argument in function.args]
 
     def constant(self, number: int | Sequence[int], bits: int = 64) -> Value:
@@ -185,6 +187,12 @@ class Code:
         with self.loop_while(lambda: index.value < stop):
             yield index.value
             index.value += step
+
+    def call(self, function: int, *arguments: Value) -> None:
+        """Write a call to the compiled function at an address."""
+        signature = ir.FunctionType(WORD, [WORD] * len(arguments))
+        target = self.builder.inttoptr(WORD(function), signature.as_pointer())
+        self.builder.call(target, [argument.raw for argument in arguments])
 
     def give(self, result: Value) -> None:
         """Write a `return`."""

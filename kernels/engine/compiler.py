@@ -13,7 +13,7 @@ from .code import Code, Value
 Kernel: TypeAlias = Callable[..., int]
 """Takes whole numbers and `address`es, and lets other threads run meanwhile."""
 
-_one_at_a_time = threading.Lock()
+_one_at_a_time = threading.RLock()
 
 
 def address(array: NDArray[Any]) -> int:
@@ -25,6 +25,13 @@ def compiled(write: Callable[..., Value | None], arguments: int, *details: Hasha
     """The function that `write(code, *details)` writes, returning what that returns or else 0."""
     with _one_at_a_time:
         return _compile(write, arguments, *details)
+
+
+def call(code: Code, write: Callable[[Code], None], *arguments: Value) -> None:
+    """Write a call to the function that `write` writes, which is compiled once for all callers."""
+    function: Any = compiled(write, len(arguments))
+    code.callees.append(function)
+    code.call(ctypes.cast(function, ctypes.c_void_p).value or 0, *arguments)
 
 
 @lru_cache(maxsize=128)
@@ -46,5 +53,5 @@ def _compile(write: Callable[..., Value | None], arguments: int, *details: Hasha
     engine.finalize_object()
     signature = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * arguments)
     kernel = signature(engine.get_function_address("kernel"))
-    vars(kernel)["engine"] = engine  # It owns the machine code.
+    vars(kernel)["owners"] = engine, code.callees  # The machine code lives as long as they do.
     return kernel

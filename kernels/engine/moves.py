@@ -13,8 +13,10 @@ from .layout import TILE_ROWS, Geometry, Layout
 QUEUE_LENGTH = 4096
 
 
-def wrap(code: Code, at: Geometry[Value], plane: Array) -> None:
+def write_wrapping(code: Code) -> None:
     """Fill a plane's border with its opposite edges."""
+    *geometry, start = code.arguments
+    at, plane = Geometry(*geometry), Array(start)
     first, last = plane + at.origin, plane + (at.origin + (at.columns - 1) * at.stride)
     padding, cells = (at.columns * 64 - at.width), Array(at.column_masks)[at.columns - 1]
     with code.loop(at.height, TILE_ROWS) as y:
@@ -25,15 +27,16 @@ def wrap(code: Code, at: Geometry[Value], plane: Array) -> None:
         plane[top - 1], plane[top + at.height] = plane[top + at.height - 1], plane[top]
 
 
-def cross(
-    code: Code, at: Geometry[Value], source: Array, target: Array, partners: Array, queue: Array
-) -> None:
+def write_crossing(code: Code) -> None:
     """Set in `target` the partner of each bit that is set in `source`, and no other.
 
     A branch for each bit would be mispredicted, so bits are queued four at a time, whether or
     not the word has that many, and the queue then advances by the true count.
     """
-    source, target, words = source + at.origin, target + at.origin, at.columns * at.stride
+    *geometry, sources, targets, table, room = code.arguments
+    at, partners, queue = Geometry(*geometry), Array(table, 32), Array(room, 32)
+    source, target = Array(sources) + at.origin, Array(targets) + at.origin
+    words = at.columns * at.stride
     with code.loop(words, TILE_ROWS) as index:
         target[index] = code.constant([0] * TILE_ROWS)
     queued = Variable(code.constant(0))
@@ -63,7 +66,7 @@ def cross(
 @lru_cache(maxsize=2)
 def partner_bits(matching: Matching, layout: Layout) -> NDArray[np.uint32]:
     """For each bit of a plane, counted from its origin, the bit of its cell's partner."""
-    matching.require_perfect()  # `cross` indexes with these unchecked.
+    matching.require_perfect()  # The crossing indexes with these unchecked.
     at = layout.geometry
     table = np.zeros(at.columns * at.stride * 64, np.uint32)
     compiled(_write_partner_bits, len(at) + 2)(*at, address(matching.partners), address(table))

@@ -8,8 +8,9 @@ from typing import Generic, NamedTuple
 
 from .circuit import Gate, Wiring
 from .code import Array, Code, Value
+from .compiler import call
 from .layout import ALL_BITS, TILE_ROWS, Geometry, N
-from .moves import cross, wrap
+from .moves import write_crossing, write_wrapping
 
 _LOGIC = {"and": operator.and_, "or": operator.or_, "xor": operator.xor, "not": operator.invert}
 _ROWS = {"above": -1, "below": 1}
@@ -85,7 +86,7 @@ class Passes:
 
     def fill_border(self, plane: Array) -> None:
         with self.code.when(self.at.torus.differs(0)):
-            wrap(self.code, self.at, plane)
+            call(self.code, write_wrapping, *self.at, plane.address)
 
     def _prepare(self, index: int, gate: Gate) -> None:
         """Write whatever must happen before a pass can read `gate`."""
@@ -104,8 +105,8 @@ class Passes:
                 self.fill_border(self._stored[index])
             case "counterpart":
                 source, self._stored[index] = self._store(gate.args[0]), self._new_plane()
-                tables = Array(job.partners, 32), Array(job.queue, 32)
-                cross(code, self.at, source, self._stored[index], *tables)
+                planes = source.address, self._stored[index].address
+                call(code, write_crossing, *self.at, *planes, job.partners, job.queue)
 
     def _new_plane(self) -> Array:
         self._scratch_taken += 1
