@@ -28,5 +28,7 @@ def rows(folder, seed):
             theirs = iio.imread(peer_gif, index=steps, mode="RGB")
             assert len(frames) == steps + 1
             assert np.abs(theirs.astype(int) - frames[-1]).mean() < 1
-            yield Row(f"render() {family} {size}² × {steps}", api, "imageio", peer, 20)
+            # The largest board's picture is no larger, but has 16 times the cells to read.
+            goal = 2 if size == max(STEPS) else 20
+            yield Row(f"render() {family} {size}² × {steps}", api, "imageio", peer, goal)
             yield Row(f"`render` {family} {size}² × {steps}", command, "imageio", peer, 2)

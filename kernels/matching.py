@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from .errors import InputError
 from .grid import Cell, Grid, Mask, read_only
 
+_CELLS_AT_ONCE = 1 << 15
+
 
 class Matching:
     """`partners[y * width + x]` is the flat index of that cell's counterpart."""
@@ -30,6 +32,8 @@ class Matching:
     @cached_property
     def flaw(self) -> tuple[Cell, str] | None:
         """The first cell that keeps this from being a perfect matching, and why."""
+        if self._is_perfect():
+            return None
         own = np.arange(len(self.partners), dtype=np.uint32)
         for wrong, reason in (
             (self.partners >= len(own), "is paired with a cell outside the board"),
@@ -50,6 +54,18 @@ class Matching:
 
     def counterparts(self, cells: Mask) -> Mask:
         return cells.ravel().take(self.partners).reshape(cells.shape)
+
+    def _is_perfect(self) -> bool:
+        """Whether half of the cells name a later one that names them back, which covers all."""
+        pairs, cells = 0, len(self.partners)
+        for start in range(0, cells, _CELLS_AT_ONCE):
+            part = self.partners[start : start + _CELLS_AT_ONCE]
+            firsts = np.flatnonzero(part > np.arange(start, start + len(part), dtype=np.uint32))
+            named_back = self.partners.take(part.take(firsts), mode="clip")
+            if part.max() >= cells or (named_back != firsts + start).any():
+                return False
+            pairs += len(firsts)
+        return 2 * pairs == cells
 
     def _cell(self, index: int) -> Cell:
         return index % self.width, index // self.width

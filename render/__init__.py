@@ -1,19 +1,5 @@
-"""Pictures and animations of replays."""
+"""Pictures and animations of replays. `__init__.pyi` lists the public names, which load on use."""
 
-from .charts.run_chart import run_chart
-from .charts.survey_chart import regime_map, survey_chart
-from .divergence import render_diff
-from .lessons import render_lesson
-from .outputs.destination import Rendered
-from .pictures import notebook_png, render
+import lazy_loader
 
-__all__ = [
-    "Rendered",
-    "notebook_png",
-    "regime_map",
-    "render",
-    "render_diff",
-    "render_lesson",
-    "run_chart",
-    "survey_chart",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,6 +1,7 @@
 """Appends to the datasets of a new HDF5 file, one deflated chunk at a time."""
 
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,6 +26,11 @@ def deflate(data: NDArray[Any], is_noise: bool = False) -> bytes:
     """Noise repeats only by chance, so not looking back makes it both smaller and faster."""
     window = _NARROWEST_WINDOW_BITS if is_noise else _WIDEST_WINDOW_BITS
     return igzip_lib.compress(data.data, _LEVEL, igzip_lib.COMP_ZLIB, hist_bits=window)
+
+
+def deflate_without_shrinking(data: NDArray[Any]) -> bytes:
+    """The same bytes in deflate's wrapping and under its checksum, which read back at once."""
+    return zlib.compress(data.data, 0)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from ...kernels.grid import small_integers
 from ...kernels.packing import OCCUPANCY, Packed, pack
 from ...kernels.portable.carrying import Carrier
 from ..errors import DamagedReplay, ForeignFile, Problem, UnreadableReplay
+from ..files.threads import submit
 from .block import Block
 from .hdf5_reading import Container, Dataset
 from .schema import (
@@ -284,4 +285,7 @@ class Store:
         matchings = self._container.find("matchings", "<u4", 2)
         if matchings is None or matchings.shape[1] != self.grid.cells or row >= matchings.length:
             raise self.damaged(Problem(f"matching {row} is missing", array="matching"))
-        return Matching(matchings.read(row, row + 1)[0], self.grid.width)
+        matching = Matching(matchings.read(row, row + 1)[0], self.grid.width)
+        if has_array_digests(self.grid):  # It is hashed while the caller checks its pairs.
+            submit(lambda: matching.digest)
+        return matching

@@ -21,7 +21,7 @@ from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
 from .chunks import Chunk, FilePlan, Piece, encode, unread_chunk
-from .hdf5_writing import Sink, hdf5_writes
+from .hdf5_writing import Sink, deflate, deflate_without_shrinking, hdf5_writes
 from .schema import (
     ARRAY_DIGESTS,
     CHECKSUMMED,
@@ -38,6 +38,8 @@ from .store import Store
 
 # Commits fall on frame counts, not on the clock, so that equal runs give equal bytes.
 _CHUNKS_PER_COMMIT = 8
+# A larger one shrinks by only a sixth, and would take every reader four times as long to inflate.
+_MOST_CELLS_OF_A_SHRUNK_MATCHING = 1 << 23
 
 
 class Writer:
@@ -74,8 +76,10 @@ class Writer:
         row = current.matching_row if current else None
         if matching and not (current and current.matching == matching):
             row = self._matchings.length
+            is_large = len(matching.partners) > _MOST_CELLS_OF_A_SHRUNK_MATCHING
+            shrink = deflate_without_shrinking if is_large else deflate
             with self._storing():
-                self._matchings.append(matching.partners[np.newaxis])
+                self._matchings.append_chunk(shrink(matching.partners.astype("<u4", copy=False)), 1)
         config = Config.of(settings, matching, row, self.plan.carried)
         if current and config.text == current.text:
             return current

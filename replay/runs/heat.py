@@ -23,7 +23,7 @@ from .reader import Replay, open_replay
 from .timeline import checked_entries
 
 CHANGED = "changed"
-_LONG_GAP = 2048  # From here on, looking for a cycle costs little beside rebuilding every frame.
+_LONG_GAP = 256  # From here on, looking for a cycle costs little beside rebuilding every frame.
 
 Heat: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """A count for each cell, `[y, x]`."""
