@@ -16,6 +16,7 @@ GROUPS = (
     "conform",
     "census",
     "stepping",
+    "scaling",
     "replays",
     "commands",
     "exchange",

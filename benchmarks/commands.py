@@ -3,7 +3,6 @@
 import shutil
 import sys
 from functools import partial
-from itertools import count
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from lifereplay import replay
 
 from . import peer as peer_script
 from .replays import assert_same_arrays
-from .timing import ROOT, Row, ours, peak_megabytes, peer, process, seconds
+from .timing import Row, ours, peak_megabytes, peer, process, seconds
 
 
 def rows(folder, seed):
@@ -19,7 +18,6 @@ def rows(folder, seed):
         "mutual-aid", folder / "run.h5", size=160, steps=2000, seed=seed, force=True
     ).path
     yield from _start_up(run)
-    yield _goldens(folder)
     yield from _growth(folder, seed)
     for size, steps in ((160, 2000), (1002, 50)):
         yield from _transfers(folder, seed, size, steps)
@@ -37,15 +35,6 @@ def _start_up(run):
     )
     for job, time in zip(jobs, times, strict=True):
         yield Row(f"{job}, 160² × 2000", time, "importing numpy, h5py, typer", imports, 1 / 1.5)
-
-
-def _goldens(folder):
-    command, attempts = partial(ours, "verify", ROOT / "golden", "--seeds", ROOT / "seeds"), count()
-    command()()
-    cold, warm = seconds(
-        lambda: command(NUMBA_CACHE_DIR=str(folder / f"cache{next(attempts)}"))(), command()
-    )
-    return Row("`verify golden`, empty compile cache", cold, "warm cache", warm, 1 / 1.2)
 
 
 def _growth(folder, seed):

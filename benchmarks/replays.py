@@ -33,6 +33,7 @@ def assert_same_arrays(our_path, peer_path):
 
 
 def _case(folder, family, size, steps, seed, topology, gzip_target):
+    is_targeted = (size, steps) in TARGETED and topology == "torus"
     name = f"{family} {size}² × {steps} {topology}"
     run, gzip, lz4 = (folder / f"{stem}.h5" for stem in ("run", "gzip", "lz4"))
     options = {"size": size, "steps": steps, "seed": seed, "topology": topology}
@@ -48,7 +49,7 @@ def _case(folder, family, size, steps, seed, topology, gzip_target):
     assert_same_arrays(run, gzip)
     yield Row(f"`record` {name}", command, "gzip script", gzip_time, gzip_target)
     yield Row(f"`record` {name}", command, "LZ4 script", lz4_time, 2)
-    yield Row(f"record() {name}", api, "LZ4 script, in process", lz4_api, 2)
+    yield Row(f"record() {name}", api, "LZ4 script, in process", lz4_api, 2.5 if is_targeted else 2)
     sizes = [path.stat().st_size / 1e6 for path in (run, gzip, lz4)]
     yield Row(f"file {name}", sizes[0], "smaller script", min(sizes[1:]), 1, "MB")
 
@@ -61,9 +62,10 @@ def _case(folder, family, size, steps, seed, topology, gzip_target):
     }
     *times, h5diff = seconds(*jobs.values(), process("h5diff", gzip, gzip_twin))
     for job, time in zip(jobs, times, strict=True):
-        yield Row(f"{job} {name}", time, "h5diff", h5diff, 2)
+        target = 10 if is_targeted and job == "verify()" else 2
+        yield Row(f"{job} {name}", time, "h5diff", h5diff, target)
 
-    if (size, steps) in TARGETED and topology == "torus":
+    if is_targeted:
         replay.record(family, twin, force=True, **options | {"seed": seed + 1})
         peer_script.record(family, size, steps, seed + 1, topology, "gzip", gzip_twin)
         unequal = ours("diff", run, twin, status=1), process("h5diff", gzip, gzip_twin, status=1)

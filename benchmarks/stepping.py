@@ -33,7 +33,7 @@ def rows(folder, seed):
     yield _whole_process(folder, seed)
 
 
-def _golly(folder, steps, *more):
+def golly(folder, steps, *more):
     return process("bgolly", "-q", "-q", "-i", max(steps, 1), "-m", steps, *more, folder / "in.rle")
 
 
@@ -57,11 +57,11 @@ def _numpy_run(family, steps, size, seed, topology, periodic=False):
 def _against_golly(folder, steps, **case):
     life, aid = World.create("life", **case), World.create("mutual-aid", **case)
     (folder / "in.rle").write_bytes(format_rle(pattern_of(life)))
-    _golly(folder, steps, "-o", folder / "out.rle")()
-    _assert_golly_agrees(folder, life.step(steps).board)
+    golly(folder, steps, "-o", folder / "out.rle")()
+    assert_golly_agrees(folder, life.step(steps).board)
     assert np.array_equal(aid.step(steps).board, _numpy_run("mutual-aid", steps, **case)())
     jobs = [partial(world.step, steps) for world in (life, aid)]
-    *our_times, running, loading = seconds(*jobs, _golly(folder, steps), _golly(folder, 0))
+    *our_times, running, loading = seconds(*jobs, golly(folder, steps), golly(folder, 0))
     has_target = case["size"] in (160, 1024) and case["topology"] == "torus"
     for world, time, target in zip((life, aid), our_times, (25, 10), strict=True):
         job = f"{world.family.title} {case['size']}² {case['topology']}"
@@ -73,15 +73,15 @@ def _against_golly(folder, steps, **case):
 def _isotropic(folder, name, rule, seed, size=1024):
     world, steps = World.create("life", size=size, seed=seed, rules={"rule": rule}), STEPS[size]
     (folder / "in.rle").write_bytes(format_rle(pattern_of(world)))
-    _golly(folder, steps, "-o", folder / "out.rle")()
-    _assert_golly_agrees(folder, world.step(steps).board)
+    golly(folder, steps, "-o", folder / "out.rle")()
+    assert_golly_agrees(folder, world.step(steps).board)
     time, running, loading = seconds(
-        partial(world.step, steps), _golly(folder, steps), _golly(folder, 0)
+        partial(world.step, steps), golly(folder, steps), golly(folder, 0)
     )
     return _micros(f"{name} {size}² torus", time, "bgolly", running - loading, steps, 10)
 
 
-def _assert_golly_agrees(folder, board):
+def assert_golly_agrees(folder, board):
     y, x = np.nonzero(board)
     box = board[y.min() : y.max() + 1, x.min() : x.max() + 1]
     assert np.array_equal(replay.read_pattern(folder / "out.rle").cells, box)
@@ -103,8 +103,8 @@ def _whole_process(folder, seed, size=1024, steps=20_000):
     options = "--pattern", folder / "in.rle", "--steps", steps, "--every", steps, "--force"
     our_time, golly_time = seconds(
         ours("record", "life", "-o", folder / "long.h5", *options),
-        _golly(folder, steps, "-o", folder / "out.rle"),
+        golly(folder, steps, "-o", folder / "out.rle"),
     )
     with replay.open(folder / "long.h5") as run:
-        _assert_golly_agrees(folder, run[-1].occupancy)
+        assert_golly_agrees(folder, run[-1].occupancy)
     return Row(f"`record --every`, Life {size}² × {steps}", our_time, "bgolly", golly_time, 2)
