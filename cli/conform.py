@@ -28,7 +28,7 @@ def conform(
         float, Option("--timeout", metavar="SECONDS", help="How long a small case may take.")
     ] = 10,
     save: Annotated[
-        Path | None, Option("--save", metavar="DIR", help="Write a failure as two replays.")
+        Path | None, Option("--save", metavar="DIR", help="Write a failure as replays and a page.")
     ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
@@ -65,6 +65,10 @@ def conform(
     if junit:
         replay.write_junit([result.as_check()], junit, name="lifereplay conform", inputs=command)
     if save and result.failures:
-        tell("saved {} and {}".format(*replay.save_failure(result.failures[0], save, force=force)))
+        from ..render import render_diff
+
+        ours, theirs = replay.save_failure(result.failures[0], save, force=force)
+        tell(f"saved {ours} and {theirs}")
+        tell(f"open {render_diff(ours, theirs, save / 'diff.html').path} to inspect the failure")
     if not result.ok:
         raise Exit(TROUBLE if result.status == "error" else FAILED)

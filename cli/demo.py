@@ -17,7 +17,7 @@ def demo(
     ),
     force: options.Force = False,
 ) -> None:
-    """Record both automata, verify them and draw a GIF of each."""
+    """Record both automata, verify them and make a GIF and a page of each."""
     from .. import render, replay
 
     for family in _FAMILIES:
@@ -30,4 +30,5 @@ def demo(
             raise replay.DamagedReplay(path, verification.problems[0])
         show(f"{path}: {verification}")
         show_rendered(render.render(path, path.with_suffix(".gif")))
+        show_rendered(render.render(path, path.with_suffix(".html")))
     show("", f"The files are in {folder.resolve()}")

@@ -20,7 +20,8 @@ def diff(
         Option(
             "--render",
             metavar="FILE",
-            help="Draw the first difference (.png, .svg, .pdf) or its spread (.gif, .mp4).",
+            help="Draw the first difference (.png, .svg, .pdf) or its spread (.gif, .mp4), or "
+            "write a page that opens on it (.html).",
         ),
     ] = None,
 ) -> None:

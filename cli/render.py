@@ -19,7 +19,8 @@ def render(
             "--output",
             "-o",
             metavar="OUT",
-            help="One generation as .png, .svg or .pdf; a range as .gif, .mp4 or a folder.",
+            help="One generation as .png, .svg or .pdf; a range as .gif, .mp4, a folder, or an "
+            ".html page to explore.",
         ),
     ],
     at: options.At = None,
@@ -52,7 +53,7 @@ def render(
         ),
     ] = None,
 ) -> None:
-    """Draw a replay as a picture or an animation."""
+    """Draw a replay as a picture, an animation or a page."""
     from ..render import render as draw
 
     with progress_bar("Rendering") as progress:
@@ -80,7 +81,12 @@ def render(
 
 
 def show_rendered(rendered: "Rendered", unit: str = "frame") -> None:
+    from ..render.outputs.destination import is_page
+
     generations, (width, height) = rendered.generations, rendered.size
+    if is_page(rendered.path):
+        show(f"{rendered.path}: a page of generations {generations[0]} to {generations[-1]}")
+        return
     shown = f"generation {generations[0]}"
     if len(generations) > 1:
         frames = counted(len(generations), unit)

@@ -31,6 +31,10 @@ def verify(
         Path | None,
         Option("--markdown", metavar="FILE", help="Also write a summary for a CI job's page."),
     ] = None,
+    html: Annotated[
+        Path | None,
+        Option("--html", metavar="FILE", help="Also write a page to inspect each failure in."),
+    ] = None,
 ) -> None:
     """Check replays by re-simulating every Step."""
     from .. import replay
@@ -44,9 +48,14 @@ def verify(
         show_json({"ok": ok, "checks": checks})
     else:
         _show(checks)
+    inputs = [path for path in (seeds, against) if path]
     for report, write in ((junit, replay.write_junit), (markdown, replay.write_markdown)):
         if report:
-            write(checks, report, inputs=[path for path in (seeds, against) if path])
+            write(checks, report, inputs=inputs)
+    if html:
+        from ..render.page import write_report
+
+        write_report(checks, html, inputs)
     if not ok:
         raise Exit(TROUBLE if any(check.status == "error" for check in checks) else FAILED)
 

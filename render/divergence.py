@@ -17,7 +17,7 @@ from .drawing.theme import RUN_A, RUN_B
 from .figures.comparison import Comparer
 from .figures.figure import annotated_pictures
 from .figures.timeline import TimeAxis
-from .outputs.destination import DEFAULT_FPS, Destination, Rendered
+from .outputs.destination import DEFAULT_FPS, Destination, Rendered, is_page, refuse_for_page
 from .selection import Run, frames_at, opened, strided
 
 
@@ -38,13 +38,20 @@ def render_diff(
     """Draw A, B and their difference, which is `replay.diff(a, b)` unless it is given.
 
     A `.png` shows the first divergence, and an animation runs from the generation before it to
-    the last that both runs have. Without one, they show the end and the whole of that span.
+    the last that both runs have. Without one, they show the end and the whole of that span. An
+    `.html` page opens on the first divergence.
     """
-    destination = Destination.of(output, fps, loop)
+    destination = None if is_page(output) else Destination.of(output, fps, loop)
+    if not destination:
+        refuse_for_page(stride, fps, loop, scale, crop)
     difference = difference or diff(_path(a), _path(b))
     # An altered cell is just what the picture should show, and its note names the damage.
     checks: list[Checking] = ["order" if found else "used" for found in difference.damage]
     with opened(a, checks[0]) as run_a, opened(b, checks[1]) as run_b:
+        if not destination:
+            from .page.two_runs import diff_page
+
+            return diff_page(run_a, run_b, difference, progress=progress).save(output)
         runs = run_a, run_b
         grids = [run.grid for run in runs]
         grid = Grid(max(each.width for each in grids), max(each.height for each in grids))

@@ -31,7 +31,7 @@ def render_lesson(
         raise InputError(
             f"a stage cannot be held for {hold:g} seconds", f"use {_MIN_HOLD} to {_MAX_HOLD}"
         )
-    destination = Destination.of(output, 1 / hold, loop=True)
+    destination = Destination.of(output, 1 / hold, loop=True, pages=False)
     with opened(run, "used") as replay:
         world = replay.select(at, frame).world
         explanation = world.explain(cell)

@@ -17,7 +17,14 @@ from .figures.figure import annotated_pictures, bare_pictures
 from .figures.heat_map import heat_scene
 from .figures.narration import Narrator
 from .figures.timeline import TimeAxis
-from .outputs.destination import DEFAULT_FPS, Destination, Rendered, png_bytes
+from .outputs.destination import (
+    DEFAULT_FPS,
+    Destination,
+    Rendered,
+    is_page,
+    png_bytes,
+    refuse_for_page,
+)
 from .selection import Run, frames_at, opened, strided
 
 
@@ -47,8 +54,16 @@ def render(
     A `.png`, `.svg` or `.pdf` shows generation `at` or the stored `frame`, by default the last.
     A `.gif`, an `.mp4` or a folder shows each `stride`-th generation from `first` to `last`, by
     default all. With `heat`, a still shows how often each cell had that kind of event, or
-    `changed`, from `first` to `last`.
+    `changed`, from `first` to `last`. An `.html` page holds `first` to `last`, and opens on `at`.
     """
+    if is_page(output):
+        from .page import run_page
+
+        refuse_for_page(stride, fps, loop, scale, crop, stages=stages, bare=bare, heat=bool(heat))
+        return run_page(
+            run, at=at, frame=frame, first=first, last=last,
+            cell=cell, color=color, deaths=deaths, progress=progress,
+        ).save(output)  # fmt: skip
     destination = Destination.of(output, fps, loop)
     has_range, has_one = (first, last, stride) != (None, None, 1), (at, frame) != (None, None)
     if heat is None:

@@ -28,12 +28,20 @@ LAYERS = [
     "render.figures",
     "render.outputs",
     "render.charts",
-    "render",
+    "render.selection",
     "render.viewer",
+    "render.page",
+    "render",
+    # A page is made from the viewer's sessions, and the viewer's server draws pictures.
+    *(f"render.viewer.{name}" for name in ("saving", "downloads", "app", "server", "launch")),
     "cli",
 ]
 # A top folder's `__init__` gathers its public names, so it comes after everything inside it.
-GATHERED_AFTER = {"kernels": "kernels.measure", "replay": "replay.surveys"}
+GATHERED_AFTER = {
+    "kernels": "kernels.measure",
+    "replay": "replay.surveys",
+    "render.viewer": "render.viewer.launch",
+}
 
 
 def rank(module):

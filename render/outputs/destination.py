@@ -27,10 +27,24 @@ class Rendered(NamedTuple):
     generations: range
     """Those that are shown: one a picture, or all in a heat map."""
     size: tuple[int, int]
-    """Width and height in pixels."""
+    """Width and height in pixels; for a page, in cells."""
 
     def __fspath__(self) -> str:
         return str(self.path)
+
+
+def is_page(output: str | Path) -> bool:
+    return Path(output).suffix.lower() in (".html", ".htm")
+
+
+def refuse_for_page(
+    stride: int, fps: float, loop: bool, scale: object, crop: object, **others: bool
+) -> None:
+    """Refuses each option that only a picture has. `others` tell whether they were given."""
+    given = {"stride": stride != 1, "fps": fps != DEFAULT_FPS, "once": not loop, **others}
+    given |= {"scale": scale is not None, "crop": crop is not None}
+    if option := next((name for name in given if given[name]), None):
+        raise InputError(f"--{option} is for pictures, and a page has its own controls", "drop it")
 
 
 @dataclass(frozen=True)
@@ -41,15 +55,17 @@ class Destination:
     loop: bool
 
     @classmethod
-    def of(cls, output: str | Path, fps: float, loop: bool) -> "Destination":
+    def of(cls, output: str | Path, fps: float, loop: bool, pages: bool = True) -> "Destination":
+        """`pages` tells whether the caller would have taken `.html`, for the advice in an error."""
         path = Path(output)
         kind = path.suffix.lower()
         if kind not in (*_STILLS, *_MAX_FPS) and (path.is_dir() or str(output).endswith(os.sep)):
             kind = _FOLDER
         if kind not in (*_STILLS, _FOLDER, *_MAX_FPS):
+            files = ".png, .svg, .pdf, .gif, .mp4" + ", .html" * pages
             raise InputError(
                 f"cannot draw a {kind} file",
-                "use .png, .svg, .pdf, .gif, .mp4 or a folder for numbered PNGs",
+                f"use {files} or a folder for numbered PNGs",
             )
         if kind in _MAX_FPS and not MIN_FPS <= fps <= _MAX_FPS[kind]:
             raise InputError(

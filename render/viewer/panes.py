@@ -36,7 +36,7 @@ class Pane(NamedTuple):
 def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pane:
     """A world's board, with the words that go beside it."""
     palette = Palette(world.family, sight.color, sight.deaths)
-    key, codes = _Key(palette.colors, palette.precedence, _legend(palette)), palette.codes(world)
+    key, codes = _Key(palette.colors, palette.precedence, legend(palette)), palette.codes(world)
     # The page may still hold a cell of the larger board that it showed before this action.
     cell = sight.inspect if sight.inspect and _holds(world.grid, sight.inspect) else None
     return _pane(codes, key, world.grid, sight).described(
@@ -67,7 +67,7 @@ def _counts(world: World) -> list[tuple[str, int]]:
     return [(each.singular, each.count(evidence)) for each in counters] if evidence else []
 
 
-def _legend(palette: Palette) -> list[Outcome]:
+def legend(palette: Palette) -> list[Outcome]:
     """The colors that may be drawn. Evidence makes no difference, or the board would shift."""
     if not palette.color:
         return [ALIVE]

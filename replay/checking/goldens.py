@@ -37,6 +37,8 @@ class Check(msgspec.Struct, frozen=True):
     problems: tuple[Problem, ...] = ()
     difference: Difference | None = None
     seconds: float = 0.0
+    scenario: str | None = None
+    """The file that was run afresh to check it."""
 
     @property
     def ok(self) -> bool:
@@ -148,7 +150,8 @@ def _check_golden(golden: Path, seed: Path, update: bool, progress: Progress) ->
         )
     with fresh_run(seed, progress) as fresh:
         compare = partial(updated, inputs=[seed]) if update else compared
-        return compare(golden, fresh, f"a fresh run of {seed}", exactly=True)
+        check = compare(golden, fresh, f"a fresh run of {seed}", exactly=True)
+    return msgspec.structs.replace(check, scenario=str(seed))
 
 
 def updated(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ...kernels import AnyFamily, Cells, Settings
 from ...kernels import World as World
@@ -22,7 +23,8 @@ class Frame:
         return f"<Frame generation {self.generation} ({self.event}), population {self.population}>"
 
     def _repr_png_(self) -> bytes:
-        return notebook_picture(self)
+        picture: bytes = displayed(self, "png")
+        return picture
 
     @property
     def family(self) -> AnyFamily:
@@ -49,9 +51,8 @@ class Frame:
         return self.event == "step"
 
 
-def notebook_picture(subject: object) -> bytes:
-    """The PNG of a replay or frame, by the renderer that the package's entry point names."""
+def displayed(subject: object, form: str) -> Any:
+    """A replay or frame for a notebook, by the renderer that the package's entry point names."""
     from importlib.metadata import entry_points
 
-    picture: bytes = entry_points(group="lifereplay.display")["png"].load()(subject)
-    return picture
+    return entry_points(group="lifereplay.display")[form].load()(subject)

@@ -30,7 +30,7 @@ from ..format.integrity import (
 )
 from ..format.schema import EVENTS, Entries
 from ..format.store import Store
-from .frame import Frame, notebook_picture
+from .frame import Frame, displayed
 from .gaps import Gap
 from .stacking import blocks_with_checked_boards, is_worth_simulating, stacked
 
@@ -71,7 +71,12 @@ class Replay:
         return f"<Replay {self.path}: {self.family.name} {self.grid}, {len(self)} frames>"
 
     def _repr_png_(self) -> bytes:
-        return notebook_picture(self)
+        picture: bytes = displayed(self, "png")
+        return picture
+
+    def _repr_html_(self) -> str | None:
+        page: str | None = displayed(self, "html")
+        return page
 
     def __len__(self) -> int:
         return self.store.frames

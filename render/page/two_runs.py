@@ -1,0 +1,87 @@
+"""The page of two runs and their difference."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from ...kernels.world import MAX_GENERATION
+from ...replay import DamagedReplay, Difference, Progress, Replay
+from ...replay.files.control import no_progress
+from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B
+from ..viewer.messages import Sight
+from ..viewer.recording import Recording
+from ..viewer.side_by_side import SideBySide
+from .document import Page
+from .limits import TooLong, require_board, require_room
+from .payload import Payload, RunPart
+
+WHOLE, SHORT = MAX_GENERATION, 200
+"""How many generations a page holds on each side of where the runs part."""
+_REACHES = WHOLE, 2000, SHORT, 20, 2, 0
+
+
+def diff_page(
+    a: Replay,
+    b: Replay,
+    difference: Difference,
+    *,
+    reach: int = WHOLE,
+    names: Sequence[str] = (),
+    progress: Progress = no_progress,
+) -> Page:
+    """A page that opens where the runs part, with as much around it as fits within `reach`."""
+    require_board(a)
+    start, contrast = _contrast(a, b, difference, names)
+    for each in _REACHES[_REACHES.index(reach) : -1]:
+        # Damage elsewhere in a run must not hide where it parts from the other.
+        with suppress(TooLong, DamagedReplay):
+            return _page((a, b), start, each, contrast, progress)
+    return _page((a, b), start, 0, contrast, progress)
+
+
+def _contrast(
+    a: Replay, b: Replay, difference: Difference, names: Sequence[str]
+) -> tuple[tuple[int, int], dict[str, Any]]:
+    """Where the viewer opens these runs, and what it shows of them wherever it stands."""
+    session = SideBySide(Recording(a), Recording(b), difference=difference)
+    state, (*panes, third) = session.state(Sight())
+    labels = [{key: pane.description[key] for key in ("letter", "tint", "name")} for pane in panes]
+    for label, name in zip(labels, names, strict=False):
+        label["name"] = name
+    return session.ruler.locate(session.position), {
+        "comparison": state["comparison"],
+        "labels": labels,
+        "colors": third.description["colors"],
+        "legend": third.description["legend"],
+        "kinds": {"onlyA": ONLY_A, "onlyB": ONLY_B, "evidence": EVIDENCE},
+        "sameFamily": a.family is b.family,
+    }
+
+
+def _page(
+    runs: tuple[Replay, Replay],
+    start: tuple[int, int],
+    reach: int,
+    contrast: dict[str, Any],
+    progress: Progress,
+) -> Page:
+    payload, spans = Payload(), [_span(run, start[0], reach) for run in runs]
+    for run, span in zip(runs, spans, strict=True):
+        require_room(run, *span)
+    a, b = (RunPart(payload, run, *span, progress) for run, span in zip(runs, spans, strict=True))
+    first, last = min(span[0] for span in spans), max(span[1] for span in spans)
+    is_whole = spans == [run.span() for run in runs]
+    text = payload.text(
+        runs=[a.data(), b.data()],
+        start=start,
+        contrast=contrast | {"ruler": a.ruler.joined(b.ruler)},
+        catalog={},
+        notes=[] if is_whole else [f"This page holds only generations {first:,} to {last:,}."],
+    )
+    size = runs[0].grid.width, runs[0].grid.height
+    return Page(range(first, last + 1), size, tuple(run.path for run in runs), text)
+
+
+def _span(run: Replay, middle: int, reach: int) -> tuple[int, int]:
+    first, last = run.span()
+    return min(max(middle - reach, first), last), max(min(middle + reach, last), first)
