@@ -6,9 +6,9 @@ import numpy as np
 
 from lifereplay import replay
 from lifereplay.kernels import World
+from lifereplay.kernels.grid import live_box
 from lifereplay.replay.exchange.exporting import pattern_of
 from lifereplay.replay.patterns import format_rle
-from lifereplay.replay.patterns.pattern import live_box
 
 from .timing import Row, process, seconds
 

@@ -43,13 +43,13 @@ def info(
 
 
 def _rows(run: "Summary") -> dict[str, str]:
-    from ..kernels.rules import setting_text
+    from ..kernels.rules import rules_text
     from ..kernels.settings import opening_text
 
     stride = f", each {run.stride} generations" if run.stride > 1 else ""
     return {
         "Family": run.family,
-        "Rules": " ".join(f"{key}={setting_text(value)}" for key, value in run.rules.items()),
+        "Rules": rules_text(run.rules),
         "Board": f"{run.size[0]}x{run.size[1]} {run.topology}",
         "Opening": opening_text(run.opening, run.seed, run.density),
         "Generations": f"{run.first_generation} to {run.last_generation}",

@@ -15,7 +15,7 @@ from .grid import Cell, Cells, Grid, Mask
 from .matching import Matching
 from .packing import OCCUPANCY
 from .planes import Number, Plane
-from .rules import R, changed_rules
+from .rules import R
 
 
 class Transition(NamedTuple):
@@ -184,7 +184,7 @@ class Family(Generic[R]):
 
     def make_rules(self, values: Mapping[str, object] | None = None) -> R:
         """The defaults with `values` applied; each is a typed value or text as `--set` takes it."""
-        return changed_rules(self.rules(), values or {})
+        return self.rules().with_changes(values or {})
 
     def require_size(self, grid: Grid) -> None:
         if flaw := self.size_flaw(grid):

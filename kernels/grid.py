@@ -116,3 +116,23 @@ def small_integers(values: NDArray[np.generic], bits: int, what: str) -> Cells:
 def read_only(array: _Array) -> _Array:
     array.flags.writeable = False
     return array
+
+
+def live_box(cells: NDArray[np.integer] | Mask) -> tuple[slice, slice]:
+    """The rows and the columns of the smallest box around everything that is not zero."""
+    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
+    if not rows.size:
+        return slice(0, 0), slice(0, 0)
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
+
+def first_cell(cells: Cells | Mask) -> Cell:
+    """The first cell in row order that is not zero."""
+    y, x = divmod(int(cells.astype(bool, copy=False).argmax()), cells.shape[1])
+    return x, y
+
+
+def middle_corner(cells: Cells, grid: Grid) -> Cell:
+    """Where the top left of `cells` lies when they are centered on the board."""
+    height, width = cells.shape
+    return grid.width // 2 - width // 2, grid.height // 2 - height // 2

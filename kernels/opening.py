@@ -10,7 +10,7 @@ import numpy as np
 from .engine.code import Array, Code
 from .engine.compiler import address, compiled
 from .errors import InputError
-from .grid import Cells, Grid, read_only
+from .grid import Cells, Grid, live_box, middle_corner, read_only
 from .matching import Matching
 
 DEFAULT_SEED, DEFAULT_DENSITY = 1, 0.3
@@ -63,16 +63,14 @@ class Opening:
         """This opening with its cells centered on a board of another size."""
         if self.cells is None or self.cells.shape == grid.shape:
             return self.changed()
+        live = self.cells[live_box(self.cells)]
+        (height, width), (left, top) = live.shape, middle_corner(live, grid)
+        if width > grid.width or height > grid.height:
+            raise InputError(
+                f"the opening is {width}x{height} and does not fit {grid}", "use a larger size"
+            )
         board = np.zeros(grid.shape, np.uint8)
-        y, x = np.nonzero(self.cells)
-        if len(x):
-            width, height = np.ptp(x) + 1, np.ptp(y) + 1
-            if width > grid.width or height > grid.height:
-                raise InputError(
-                    f"the opening is {width}x{height} and does not fit {grid}", "use a larger size"
-                )
-            left, top = grid.width // 2 - width // 2, grid.height // 2 - height // 2
-            board[y - y.min() + top, x - x.min() + left] = 1
+        board[top : top + height, left : left + width] = live
         return replace(self, cells=read_only(board))
 
     def _required_seed(self) -> int:

@@ -17,7 +17,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The base of every family's settings. Each field has a default."""
 
     def __str__(self) -> str:
-        return " ".join(f"{key}={setting_text(value)}" for key, value in self.as_dict().items())
+        return rules_text(self.as_dict())
 
     def as_dict(self) -> dict[str, Any]:
         return msgspec.structs.asdict(self)
@@ -31,7 +31,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Each is a typed value, or text as `--set` takes it."""
         values = self.as_dict()
         for typed_key, value in changes.items():
-            key = typed_key.strip().lower().replace("-", "_")
+            key = setting_key(typed_key)
             if key not in values:
                 raise unknown("rule", typed_key, values)
             values[key] = _converted(type(self), key, value, values[key])
@@ -49,12 +49,14 @@ def setting_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def rules_text(rules: Mapping[str, object]) -> str:
+    """Such as `rule=B3/S23 interval=2`."""
+    return " ".join(f"{key}={setting_text(value)}" for key, value in rules.items())
+
+
 def setting_key(typed: str) -> str:
+    """A setting's own name, from one typed in any letter case or with hyphens."""
     return typed.strip().lower().replace("-", "_")
-
-
-def changed_rules(rules: R, changes: Mapping[str, object]) -> R:
-    return rules.with_changes(changes)
 
 
 @cache

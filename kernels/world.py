@@ -22,7 +22,7 @@ from .matching import Matching, checked_matching
 from .opening import DEFAULT_DENSITY, DEFAULT_SEED, MAX_NAME_LENGTH, SOUP, Opening
 from .packing import OCCUPANCY, Packed, pack, populations, unpack
 from .registry import family_named
-from .rules import Rules, changed_rules
+from .rules import Rules
 from .settings import Settings
 
 DEFAULT_SIDE = 120
@@ -160,7 +160,7 @@ class World:
         return self._edited(self.settings, pack(board))
 
     def with_rules(self, changes: Mapping[str, object] | None = None, **more: object) -> "World":
-        rules = changed_rules(self.rules, {**(changes or {}), **more})
+        rules = self.rules.with_changes({**(changes or {}), **more})
         return self._edited(replace(self.settings, rules=rules), self.packed)
 
     def with_topology(self, topology: str) -> "World":

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from ...kernels.errors import InputError, LifeReplayError, cause_of
+from ...kernels.grid import first_cell
 from ...kernels.opening import SOUP, seeded_matching, soup
 from ...kernels.packing import OCCUPANCY, differing_frames
 from ...kernels.portable.carrying import Carrier
@@ -22,7 +23,6 @@ from ..format.integrity import (
     block_problems,
     earliest,
     file_problems,
-    first_cell,
     first_true,
     problem_at,
     structure_problems,

@@ -8,12 +8,13 @@ from typing import BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kernels.grid import first_cell
 from ...kernels.packing import OCCUPANCY, differing_frames, populations
 from ..errors import DamagedReplay, Problem
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..format.block import Block
-from ..format.integrity import file_problems, first_cell
+from ..format.integrity import file_problems
 from ..format.schema import STEP, Config
 from ..format.store import Store
 from ..runs.reader import Replay

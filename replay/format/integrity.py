@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import Cell, Cells
+from ...kernels import Cell
 from ...kernels.evidence import LazyArrays
+from ...kernels.grid import first_cell
 from ...kernels.packing import OCCUPANCY, Packed, differing_frames, populations
 from ...kernels.world import MAX_GENERATION
 from ..errors import Problem
@@ -86,11 +87,6 @@ def problem_at(
 def first_true(flags: NDArray[np.bool_]) -> list[int]:
     """The index of the first true flag, or nothing: made for a `for` statement."""
     return [int(flags.argmax())] if flags.any() else []
-
-
-def first_cell(cells: Cells | NDArray[np.bool_]) -> Cell:
-    y, x = divmod(int(cells.astype(bool, copy=False).argmax()), cells.shape[1])
-    return x, y
 
 
 def entries_before(store: Store, start: int, entries: Entries) -> Entries:

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels.errors import InputError
-from ...kernels.grid import Cells, Mask
+from ...kernels.grid import Cells, Mask, live_box
 from .comments import split_comments, tagged
 from .golly import Overrides, parse_header
 from .macrocell_lines import LEAF_LEVEL, LEAF_SIDE, Tree, parse_nodes
-from .pattern import Pattern, check_extent, live_box, no_cells
+from .pattern import Pattern, check_extent, no_cells
 
 
 def parse_macrocell(text: str, overrides: Overrides) -> Pattern:

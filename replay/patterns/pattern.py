@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...kernels.errors import InputError
 from ...kernels.grid import MAX_SIDE, Cells, Grid
@@ -76,11 +75,3 @@ def paint(rows: Sequence[Row]) -> tuple[Cells, tuple[int, int]]:
     for x, y, states in rows:
         cells[y - top, x - left : x - left + len(states)] |= np.frombuffer(states, np.uint8)
     return cells, (left, top)
-
-
-def live_box(cells: NDArray[np.integer]) -> tuple[slice, slice]:
-    """The rows and the columns of the smallest box around everything that is not zero."""
-    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
-    if not rows.size:
-        return slice(0, 0), slice(0, 0)
-    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)

@@ -7,9 +7,8 @@ import numpy as np
 
 from ...kernels import Cells, Grid, InputError, World
 from ...kernels.engine.tracing import circuit_of
-from ...kernels.grid import MAX_SIDE
+from ...kernels.grid import MAX_SIDE, live_box
 from ..files.control import Progress, no_progress
-from ..patterns.pattern import live_box
 
 # Boards grow by these sides. Four to a doubling waste little area, and keep the kernels few.
 _SIDES = [side << doublings for doublings in range(7) for side in (80, 96, 112, 128)]

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...kernels import AnyFamily, Cell, Cells, Grid, InputError
-from ...kernels.grid import MAX_SIDE
+from ...kernels.grid import MAX_SIDE, live_box, middle_corner
 from ...kernels.world import DEFAULT_SIDE
 from ..files.sources import blaming
 from ..patterns import Pattern
 from ..patterns.golly import centered
-from ..patterns.pattern import check_extent, live_box
+from ..patterns.pattern import check_extent
 from .toml_file import FLIPPED_AXES
 
 # Half the pattern's length, within these bounds: a glider takes 4 Steps to cross a cell.
@@ -98,7 +98,9 @@ def _stamp(board: Cells, placement: Placement, grid: Grid) -> None:
             "use a larger size",
         )
     corner = placement.at or _own_corner(placement.pattern, grid)
-    x, y = (corner[0] + columns.start, corner[1] + rows.start) if corner else _middle(live, grid)
+    x, y = (
+        (corner[0] + columns.start, corner[1] + rows.start) if corner else middle_corner(live, grid)
+    )
     if not (0 <= x <= grid.width - width and 0 <= y <= grid.height - height):
         raise InputError(
             f"{placement.label} is {width}x{height} and at {x},{y} does not fit the {grid} board",
@@ -113,9 +115,8 @@ def _own_corner(pattern: Pattern, grid: Grid) -> Cell | None:
         left, top = centered(grid.width, grid.height)
         return pattern.position[0] - left, pattern.position[1] - top
     height, width = pattern.cells.shape
-    return _middle(pattern.cells, grid) if width <= grid.width and height <= grid.height else None
-
-
-def _middle(cells: Cells, grid: Grid) -> Cell:
-    height, width = cells.shape
-    return grid.width // 2 - width // 2, grid.height // 2 - height // 2
+    return (
+        middle_corner(pattern.cells, grid)
+        if width <= grid.width and height <= grid.height
+        else None
+    )

@@ -9,11 +9,10 @@ import msgspec
 import numpy as np
 
 from ....kernels import AnyFamily, Cell, Cells, Grid, LifeReplayError, Rules, World
-from ....kernels.grid import Mask
+from ....kernels.grid import Mask, first_cell
 from ....kernels.packing import OCCUPANCY
 from ...diffing.stages import earliest_stage
 from ...diffing.surroundings import Indexes
-from ...format.integrity import first_cell
 
 Arrays: TypeAlias = dict[str, Cells]
 """The board, as `occupancy`, and any evidence."""

@@ -6,6 +6,7 @@ from itertools import chain
 
 from ....kernels import AnyFamily, Grid, InputError, Rules
 from ....kernels.grid import MAX_SIDE, TOPOLOGIES, Size, Topology, parse_size, parse_topology
+from ....kernels.rules import setting_key
 from ...scenarios.family_files import load_family
 from .settings import Choices, choices
 
@@ -29,7 +30,7 @@ class Scope:
         topology: str | None,
     ) -> "Scope":
         family = load_family(family)
-        given = {key.strip().lower().replace("-", "_") for key in rules or {}}
+        given = set(map(setting_key, rules or {}))
         free = {name: each for name, each in choices(family).items() if name.lower() not in given}
         sides = None if size is None else parse_size(size)
         if sides:
