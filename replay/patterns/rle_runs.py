@@ -12,7 +12,6 @@ from .pattern import check_extent, no_cells
 
 _MAX_DIGITS = 12
 _BYTES_AT_ONCE = 1 << 17
-_EACH_BYTE = np.uint64(0x0101010101010101)
 
 _Numbers: TypeAlias = NDArray[np.int64]
 
@@ -92,15 +91,9 @@ def _split_runs(text: bytes) -> tuple[NDArray[np.uint8], _Numbers]:
 
 
 def _drawn(live: _LiveRuns, width: int) -> Cells:
-    """A cell is alive if an odd number of runs have started or stopped by then."""
-    cells = (int(live.rows[-1]) + 1) * width
+    """The rows of these runs. A cell is alive if an odd number have started or stopped by then."""
     stops = live.rows * width + live.stops
-    alive = np.zeros(cells // 8 * 8 + 8, np.uint8)
-    alive[stops - live.lengths] = 1
-    alive[stops] ^= 1
-    # The product sums eight cells at once; then each word adds what came before it.
-    sums = alive.view("<u8")
-    sums *= _EACH_BYTE
-    sums[1:] ^= np.bitwise_xor.accumulate(alive[7:-1:8]) * _EACH_BYTE
-    sums &= _EACH_BYTE
-    return alive[:cells].reshape(-1, width)
+    changes = np.zeros((int(live.rows[-1]) + 1) * width + 1, np.uint8)
+    changes[stops - live.lengths] = 1
+    changes[stops] ^= 1
+    return np.bitwise_xor.accumulate(changes[:-1]).reshape(-1, width)
