@@ -10,9 +10,8 @@ from typing import Any, TypeAlias
 from ... import replay
 from ...kernels import FAMILIES, InputError, World
 from ...replay import Scenario
-from ...replay.files.output import is_hdf5
+from ...replay.files.kinds import is_hdf5
 from ...replay.files.pipes import is_pipe
-from ...replay.files.sources import is_file
 from ...replay.text import printable
 from .recording import Recording
 from .server import Viewer, listen
@@ -84,6 +83,4 @@ def _session(
 
 
 def _is_replay(path: Path) -> bool:
-    if path.suffix.lower() in (".h5", ".hdf5") or is_pipe(path):
-        return True
-    return is_file(path) and is_hdf5(path)
+    return path.suffix.lower() in (".h5", ".hdf5") or is_pipe(path) or is_hdf5(path)

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...kernels import InputError, World
 from ..files.control import no_progress
-from ..files.output import is_hdf5, quoted
-from ..files.sources import is_file
+from ..files.kinds import is_hdf5
+from ..files.output import quoted
 from ..scenarios.loading import Scenario
 from ..text import printable
 from .discovery import REPLAY_SUFFIXES
@@ -44,7 +44,7 @@ def assert_golden(
 @contextmanager
 def _replay_of(source: Any, options: dict[str, Any]) -> Iterator[tuple[Path, str, Check | None]]:
     """The run, what to call it, and its own check if we did not just make it."""
-    if not (isinstance(source, str | Path) and is_file(Path(source)) and is_hdf5(Path(source))):
+    if not (isinstance(source, str | Path) and is_hdf5(Path(source))):
         with fresh_run(source, no_progress, **options) as fresh:
             yield fresh, "a fresh run", None
     elif options:

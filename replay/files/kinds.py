@@ -7,6 +7,22 @@ from typing import IO
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 
 
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but never an error."""
+    try:
+        return path.is_file()
+    except OSError:  # A name that is too long, or a folder that we may not enter.
+        return False
+
+
+def is_hdf5(path: Path) -> bool:
+    """Whether `path` is a regular file with HDF5 content."""
+    if not is_file(path):
+        return False
+    with path.open("rb") as file:
+        return superblock_offset(file) is not None
+
+
 def superblock_offset(file: IO[bytes]) -> int | None:
     """Where a file's HDF5 content begins: at 0, or after a user block of 512, 1024... bytes."""
     offset, size = 0, file.seek(0, os.SEEK_END)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import OutputError
-from .kinds import is_lfs_pointer, not_fetched, superblock_offset
+from .kinds import is_hdf5, is_lfs_pointer, not_fetched
 from .locks import is_at, locked
 from .pipes import STANDARD_INPUT
 
@@ -147,11 +147,6 @@ def quoted(path: Path) -> str:
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
-def is_hdf5(path: Path) -> bool:
-    with path.open("rb") as file:
-        return superblock_offset(file) is not None
-
-
 def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Path, Path]:
     """Make the folder. Return the file that `path` leads to, and its partial file."""
     if path.exists() and not path.is_file():
@@ -170,7 +165,7 @@ def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Pat
 
 
 def _refuse_leftover(partial: Path) -> None:
-    if partial.is_file() and is_hdf5(partial):
+    if is_hdf5(partial):
         raise OutputError(
             f"{partial} is left from a run that failed or was killed",
             f"rescue it with lifereplay recover {quoted(partial)}, or delete it",

@@ -30,13 +30,6 @@ def read_limited(path: Path, limit: int) -> bytes:
     return data
 
 
-def is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # A name that is too long, or a folder that we may not enter.
-        return False
-
-
 def is_bare_name(source: str | Path) -> bool:
     """Whether it has neither folder nor extension, and so may be a misspelt built-in."""
     return not any(mark in str(source) for mark in "./\\")

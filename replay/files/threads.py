@@ -11,8 +11,7 @@ from queue import Queue
 from typing import TypeVar
 
 from ...kernels import Grid
-from ...kernels.engine.threads import fulfil, start_thread
-from ...kernels.engine.threads import usable_cores as usable_cores
+from ...kernels.engine.threads import fulfil, start_thread, usable_cores
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")

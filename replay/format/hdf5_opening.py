@@ -9,11 +9,10 @@ from typing import IO
 import h5py
 
 from ..errors import ForeignFile, UnreadableReplay
-from ..files.kinds import is_lfs_pointer, not_fetched, superblock_offset
+from ..files.kinds import is_file, is_lfs_pointer, not_fetched, superblock_offset
 from ..files.locks import is_being_written
 from ..files.output import PARTIAL, partial_of, quoted
 from ..files.pipes import is_pipe, seekable_copy
-from ..files.sources import is_file
 from .unfinished import AsIfClosed, is_open_for_writing
 
 # h5py maps HDF5's error codes onto all of these.

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...kernels.errors import InputError, unknown
-from ..files.sources import blaming, is_bare_name, is_file, read_limited
+from ..files.kinds import is_file
+from ..files.sources import blaming, is_bare_name, read_limited
 from .builtin import BUILTIN_PATTERNS, builtin_name
 from .comments import split_comments, tagged
 from .golly import NO_OVERRIDES, Overrides

@@ -11,8 +11,8 @@ from ...kernels import World
 from ...kernels.world import require_count
 from ..errors import Interrupted, OutputError
 from ..files.control import held_signals
+from ..files.kinds import is_file
 from ..files.output import drafting, partial_of, quoted, staged_output
-from ..files.sources import is_file
 from ..format.chunks import FilePlan
 from ..format.schema import MAX_STRIDE
 from ..format.writer import Writer, writing

@@ -6,9 +6,9 @@ from pathlib import Path
 from ...kernels import InputError, LifeReplayError
 from ..errors import DamagedReplay, ForeignFile, UnreadableReplay
 from ..files.control import Progress, no_progress
+from ..files.kinds import is_file
 from ..files.locks import locked
 from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output
-from ..files.sources import is_file
 from ..format.chunks import FilePlan
 from ..format.integrity import block_problems, earliest
 from ..format.store import Store

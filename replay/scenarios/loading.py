@@ -15,7 +15,8 @@ from ...kernels.registry import family_key, family_names, find_family
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from ..files.control import Progress, no_progress
-from ..files.sources import blaming, is_bare_name, is_file, read_limited
+from ..files.kinds import is_file
+from ..files.sources import blaming, is_bare_name, read_limited
 from ..patterns import Pattern, parse_pattern, read_pattern
 from ..patterns.golly import Overrides
 from .family_files import is_python, load_family

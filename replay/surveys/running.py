@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...kernels import InputError
+from ...kernels.engine.threads import usable_cores
 from ...kernels.world import require_count
 from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
-from ..files.threads import usable_cores
 from .measuring import Measured
 from .plan import SurveyPlan, make_plan
 from .results import Results, Survey
