@@ -26,6 +26,7 @@ from .settling import given, notes_on, opening_world, overrides_of
 from .toml_file import MAX_BYTES, ScenarioFile, parse_scenario, pattern_label
 
 DEFAULT_STEPS = 200
+_SEEDS = Path(__file__).parents[2] / "seeds"
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,21 @@ class BundledScenario(NamedTuple):
     description: str
 
 
+class _Found(NamedTuple):
+    """A source as it is written, before any option is applied."""
+
+    name: str
+    family: AnyFamily
+    written: ScenarioFile
+    path: Path
+
+    @classmethod
+    def of(cls, family: AnyFamily, path: Path) -> "_Found":
+        return cls(family.name, family, ScenarioFile(family.name, family.summary), path)
+
+
 def bundled_scenarios() -> list[BundledScenario]:
-    files = {name: _read_file(path) for name, path in _bundled_paths().items()}
+    files = {name: _read(path).written for name, path in _bundled_paths().items()}
     return [BundledScenario(name, f.family, f.description) for name, f in files.items()]
 
 
@@ -84,12 +98,7 @@ def load_scenario(
     Given `steps`, a `pattern` that nothing else gives a board gets one with room for them.
     `family` replaces the scenario's, and takes those of its rules that it has too.
     """
-    if isinstance(source, Family):
-        own, name, path = source, source.name, Path(source.name)
-        written = ScenarioFile(name, source.summary)
-    else:
-        name, written, path = _find(source)
-        own = family_named(written.family)
+    name, own, written, path = _find(source)
     if (family := family or own) is not own:
         written = msgspec.structs.replace(written, rules=rules_for(family, written.rules))
     options = given(
@@ -131,38 +140,38 @@ def rules_for(family: AnyFamily, rules: Mapping[str, object]) -> dict[str, objec
 
 
 def family_of(source: str | Path) -> AnyFamily:
-    return family_named(_find(source)[1].family)
+    return _find(source).family
 
 
-def _find(source: str | Path) -> tuple[str, ScenarioFile, Path]:
-    """The scenario's name, its settings and its file. A Path to a file is never a name."""
+def _find(source: str | Path | AnyFamily) -> _Found:
+    """A family, a bundled scenario or a file, tried in that order. A Path to a file is the file."""
+    if isinstance(source, Family):
+        return _Found.of(source, Path(source.name))
     path, name = Path(source), family_key(str(source))
-    family = load_family(path) if is_python(path) else None
-    if not (family or (isinstance(source, Path) and is_file(path))):
-        # Looking through the installed packages takes longer than a small run.
-        may_be_family = name in FAMILIES or (is_bare_name(name) and name not in _bundled_paths())
-        family = find_family(name) if may_be_family else None
-        path = _bundled_paths().get(name, path) if family is None else path
-        if not family and is_bare_name(path) and not is_file(path):
-            raise unknown("family or scenario", str(source), [*family_names(), *_bundled_paths()])
-    if family:
-        return family.name, ScenarioFile(family.name, family.summary), path
-    return path.stem, _read_file(path), path
+    if is_python(path):
+        return _Found.of(load_family(path), path)
+    if isinstance(source, Path) and is_file(path):
+        return _read(path)
+    if name in _bundled_paths() and name not in FAMILIES:
+        return _read(_bundled_paths()[name])
+    # Looking through the installed packages takes longer than a small run, so a path skips it.
+    if is_bare_name(name) and (family := find_family(name)):
+        return _Found.of(family, path)
+    if is_bare_name(path) and not is_file(path):
+        raise unknown("family or scenario", str(source), [*family_names(), *_bundled_paths()])
+    return _read(path)
 
 
 @cache
 def _bundled_paths() -> dict[str, Path]:
-    from importlib.resources import files
-
-    entries = files("lifereplay.seeds").iterdir()
-    paths = [Path(str(entry)) for entry in entries if entry.name.endswith(".toml")]
-    return dict(sorted((path.stem, path) for path in paths))
+    return dict(sorted((path.stem, path) for path in _SEEDS.glob("*.toml")))
 
 
-def _read_file(path: Path) -> ScenarioFile:
+def _read(path: Path) -> _Found:
     data = read_limited(path, MAX_BYTES)
     with blaming(str(path)):
-        return parse_scenario(data)
+        written = parse_scenario(data)
+    return _Found(path.stem, family_named(written.family), written, path)
 
 
 def _lone_placement(source: str | Path | Pattern, overrides: Overrides) -> Placement:

@@ -1,12 +1,12 @@
 """Settles a world's rule, size and topology between the user and the pattern files."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from ...kernels import AnyFamily, Grid, InputError, World
-from ...kernels.grid import parse_size, parse_topology
+from ...kernels.grid import Topology, parse_size, parse_topology
 from ...kernels.life_rule import LIFE
-from ...kernels.opening import DEFAULT_SEED
+from ...kernels.rules import setting_key
 from ..files.sources import blaming
 from ..patterns.golly import Overrides, is_emulated
 from .placement import Placement, compose, grown_size, joined
@@ -16,14 +16,14 @@ _T = TypeVar("_T")
 
 
 def given(**options: object) -> dict[str, Any]:
+    """The options that are not None."""
     return {key: value for key, value in options.items() if value is not None}
 
 
 def overrides_of(family: AnyFamily, chosen: ScenarioFile) -> Overrides:
-    """What the pattern files have no say in."""
-    has_rule = "rule" in (key.strip().lower() for key in chosen.rules)
+    """The settings that the user has made, in which the pattern files then have no say."""
     return Overrides(
-        rule=has_rule or not takes_life_rule(family),
+        rule="rule" in map(setting_key, chosen.rules) or not takes_life_rule(family),
         size=None if chosen.size is None else parse_size(chosen.size),
         topology=None if chosen.topology is None else parse_topology(chosen.topology),
     )
@@ -32,22 +32,20 @@ def overrides_of(family: AnyFamily, chosen: ScenarioFile) -> Overrides:
 def opening_world(
     family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement], scenario_name: str
 ) -> World:
-    seed = DEFAULT_SEED if chosen.seed is None else chosen.seed
-    settings = given(seed=seed, density=chosen.density, rules=_rules(family, chosen, placements))
+    """Generation 0. What `chosen` leaves open comes from the patterns, or else is the default."""
+    own = overrides_of(family, chosen)
+    rules = chosen.rules if own.rule else chosen.rules | given(rule=_rule(placements))
+    settings = given(seed=chosen.seed, density=chosen.density, rules=rules)
     if not placements:
-        return World.create(family, **settings, **given(size=chosen.size, topology=chosen.topology))
-    grid = Grid(*_size(family, chosen, placements), parse_topology(_topology(chosen, placements)))
+        return World.create(family, **settings, **given(size=own.size, topology=own.topology))
+    grid = Grid(*(own.size or _size(family, placements)), own.topology or _topology(placements))
     is_lone_source = len(placements) == 1 and placements[0].pattern.name != "cells"
     name = placements[0].pattern.name if is_lone_source else scenario_name
     cells = compose(joined(placements), grid)
     return World.create(family, **settings, topology=grid.topology, cells=cells, name=name)
 
 
-def _rules(
-    family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement]
-) -> Mapping[str, object]:
-    if overrides_of(family, chosen).rule:
-        return chosen.rules
+def _rule(placements: Sequence[Placement]) -> str | None:
     rule = _agreed("rule", ((each, each.pattern.rule) for each in placements))
     if rule and is_emulated(rule):
         label = next(each.label for each in placements if each.pattern.rule)
@@ -55,26 +53,20 @@ def _rules(
             f"{label}: {rule} is ambiguous, since Golly runs a rule with B0 with its background "
             f"kept dead, and so shows other cells; to run it literally, give --set rule={rule}"
         )
-    return {**chosen.rules, **given(rule=rule)}
+    return rule
 
 
-def _size(
-    family: AnyFamily, chosen: ScenarioFile, placements: Sequence[Placement]
-) -> tuple[int, int]:
-    if chosen.size is not None:
-        return parse_size(chosen.size)
+def _size(family: AnyFamily, placements: Sequence[Placement]) -> tuple[int, int]:
     gridded = [(each, each.pattern.grid) for each in placements if each.pattern.grid]
-    if not (size := _agreed("size", ((each, str(grid)) for each, grid in gridded))):
+    if not _agreed("size", ((each, str(grid)) for each, grid in gridded)):
         return grown_size(joined(placements), family)
     first, grid = gridded[0]
     with blaming(f"{first.label} sets the size"):
         family.require_size(grid)
-    return parse_size(size)
+    return grid.width, grid.height
 
 
-def _topology(chosen: ScenarioFile, placements: Sequence[Placement]) -> str:
-    if chosen.topology is not None:
-        return chosen.topology
+def _topology(placements: Sequence[Placement]) -> Topology:
     claims = ((each, each.pattern.grid.topology) for each in placements if each.pattern.grid)
     return _agreed("topology", claims) or "torus"
 
@@ -97,6 +89,7 @@ def takes_life_rule(family: AnyFamily) -> bool:
 
 
 def notes_on(family: AnyFamily, placements: Sequence[Placement]) -> Iterator[str]:
+    """A note for each pattern whose rule the family cannot take."""
     for pattern in (each.pattern for each in placements):
         if pattern.rule not in (None, LIFE) and not takes_life_rule(family):
             yield (
