@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 from typer import Exit, Option
 
 from ..replay.text import aligned
-from .terminal import show, tell
+from .terminal import show, tell_notes
 
 
 def catalog() -> None:
@@ -15,8 +15,7 @@ def catalog() -> None:
     from ..replay.patterns import BUILTIN_PATTERNS
 
     loaded, troubles = all_families()
-    for trouble in troubles:
-        tell(f"note: {trouble}")
+    tell_notes(troubles)
     families = [
         row for family in loaded for row in ((family.name, family.summary), ("", family.rules()))
     ]

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options
-from .terminal import progress_bar, show, tell
+from .terminal import progress_bar, show, tell_notes
 
 
 def export(
@@ -46,8 +46,7 @@ def export(
             matching=matching,
             progress=progress,
         )
-    for note in exported.notes:
-        tell(f"note: {note}")
+    tell_notes(exported.notes)
     if output == Path("-") or (output.exists() and not output.is_file()):
         return  # A line of ours would end up among the data.
     if exported.first == exported.last:

@@ -4,7 +4,7 @@ from typer import Option
 
 from ..replay.text import counted
 from . import options
-from .terminal import progress_bar, show, tell
+from .terminal import progress_bar, show, tell_notes
 
 if TYPE_CHECKING:
     from ..replay import Recorded
@@ -50,8 +50,7 @@ def record(
 
 def show_recorded(recorded: "Recorded") -> None:
     world = recorded.world
-    for note in recorded.notes:
-        tell(f"note: {note}")
+    tell_notes(recorded.notes)
     show(
         f"{recorded.path}: {world.family.title} {world.grid} {world.grid.topology}, "
         f"{counted(recorded.frames, 'frame')} to generation {world.generation}, "

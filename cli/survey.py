@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from . import options
-from .terminal import progress_bar, show, tell
+from .terminal import progress_bar, show, tell_notes
 
 
 def survey(
@@ -83,8 +83,7 @@ def survey(
             pattern=pattern,
             rules=options.parse_rules(rules),
         )
-    for note in result.plan.notes:
-        tell(f"note: {note}")
+    tell_notes(result.plan.notes)
     show(*summary_lines(result))
     if plot:
         show("", f"{survey_chart(result, plot, panels, dpi)}: chart")

@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from ..replay.text import printable
@@ -23,6 +23,11 @@ def tell(message: object) -> None:
     with suppress(OSError):  # The exit status must still get through.
         if sys.stderr:
             print(printable(message), file=sys.stderr)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"note: {note}")
 
 
 def show_json(value: object) -> None:
