@@ -11,23 +11,24 @@ from ..drawing.projection import Projection
 from ..drawing.shapes import Box, Tiles
 from ..drawing.theme import PAPER
 
-RADIUS = 3
+CLOSEUP_RADIUS = 3
+_MAX_VIEWS = 2
 
 
-def window(grid: Grid, center: Cell, radius: int = RADIUS) -> list[list[Cell | None]]:
+def window(grid: Grid, center: Cell, radius: int) -> list[list[Cell | None]]:
     """Rows of the cells around `center`. They wrap on a torus, and are None beyond an edge."""
     offsets = range(-radius, radius + 1)
     return [[grid.beside(center, dx, dy) for dx in offsets] for dy in offsets]
 
 
 def centers(cell: Cell, outlines: Iterable[Outline]) -> list[Cell]:
-    """The inspected cell, then those that a line joins to it."""
+    """The inspected cell, then the first that a line joins to it."""
     linked = (other for each in outlines if each.linked for other in each.cells)
-    return [*dict.fromkeys([cell, *linked])]
+    return [*dict.fromkeys([cell, *linked])][:_MAX_VIEWS]
 
 
 class CloseUp:
-    def __init__(self, grid: Grid, center: Cell, radius: int = RADIUS) -> None:
+    def __init__(self, grid: Grid, center: Cell, radius: int = CLOSEUP_RADIUS) -> None:
         self._radius, self._side = radius, 2 * radius + 1
         rows = enumerate(window(grid, center, radius))
         self._cells = {(x, y): cell for y, row in rows for x, cell in enumerate(row) if cell}

@@ -12,12 +12,12 @@ from ..drawing.marks import Overlay
 from ..drawing.metrics import Metrics
 from ..drawing.shapes import Box
 from ..drawing.theme import INK
-from .closeup import RADIUS, CloseUp, centers
+from .closeup import CLOSEUP_RADIUS, CloseUp, centers
 from .scene import Scene, Symbol
 from .sidebar import draw_symbol
 
 _WIDTH, _LABEL_WIDTH = 520, 124
-_ZOOM, _SIDE = 24, 2 * RADIUS + 1
+_ZOOM, _SIDE = 24, 2 * CLOSEUP_RADIUS + 1
 _HEADLINE_LINES = 3
 _SPARE_LINES = 6
 """For the title, two headings, the gap between them and lines that wrap."""
@@ -89,7 +89,7 @@ class Inspector:
         """The close-ups, side by side. Gives the x at which they end."""
         metrics, x, panel = self._metrics, self.box.x, scene.before or scene.panels[-1]
         which = f", {panel.stage}" if scene.before else ""
-        for center in centers(cell, outlines)[:2]:
+        for center in centers(cell, outlines):
             view = Box(x, self._views_top, *[_SIDE * metrics(_ZOOM)] * 2)
             closeup = CloseUp(scene.grid, center)
             closeup.draw(canvas, view, panel.codes, panel.colors, outlines, metrics.stroke)

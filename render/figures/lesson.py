@@ -13,7 +13,7 @@ from .inspection import outline_symbol, stage_outlines
 from .scene import Symbol
 from .stages import Stage, earlier_stages, last_stage
 
-_MAX_RADIUS, _MAX_VIEWS = 6, 2
+_MAX_RADIUS = 6
 
 
 class Part(NamedTuple):
@@ -38,7 +38,7 @@ class Lesson(NamedTuple):
 def lesson_of(explanation: Explanation, before: World, after: World) -> Lesson:
     """That of the Step from `before` to `after`, which the headline is about."""
     step, cell, family = explanation.leading, explanation.cell, after.family
-    middles = centers(cell, step.outlines)[:_MAX_VIEWS]
+    middles = centers(cell, step.outlines)
     radius = _radius(after.grid, middles, step.outlines)
     views = {middle: CloseUp(after.grid, middle, radius) for middle in middles}
     palette, board = Palette(family), None if family.stages else before.board

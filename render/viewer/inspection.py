@@ -5,10 +5,9 @@ from typing import Any
 from ...kernels import Cell, Cells, Grid, World
 from ...kernels.explanation import StepAccount
 from ..drawing.palette import ALIVE, Palette
+from ..figures.closeup import CLOSEUP_RADIUS, centers, window
 from .events import event_rank
 from .words import WORDS
-
-CLOSEUP_RADIUS = 3
 
 
 def inspection(world: World, cell: Cell, palette: Palette, last_first: bool) -> dict[str, Any]:
@@ -47,22 +46,14 @@ def _drawing(
 ) -> dict[str, Any]:
     """A Step's outlines, with close-ups of the cell and of one that a line joins to it."""
     outlines = step.outlines_on_one_board(cell) if step else ()
-    linked = [other for each in outlines if each.linked for other in each.cells]
     closeups = [
         {"cell": center, "generation": generation, "rows": _rows_around(center, codes, grid)}
-        for center in (cell, *linked[:1])
+        for center in centers(cell, outlines)
     ]
     return {"outlines": outlines, "closeups": closeups}
 
 
 def _rows_around(cell: Cell, codes: Cells, grid: Grid) -> list[list[tuple[int, int, int] | None]]:
     """Rows of `(x, y, code)`, with None beyond a bounded edge."""
-
-    def entry(x: int, y: int) -> tuple[int, int, int] | None:
-        wrapped = x % grid.width, y % grid.height
-        if wrapped != (x, y) and grid.topology == "bounded":
-            return None
-        return *wrapped, int(codes[wrapped[1], wrapped[0]])
-
-    offsets = range(-CLOSEUP_RADIUS, CLOSEUP_RADIUS + 1)
-    return [[entry(cell[0] + dx, cell[1] + dy) for dx in offsets] for dy in offsets]
+    rows = window(grid, cell, CLOSEUP_RADIUS)
+    return [[(*at, int(codes[at[1], at[0]])) if at else None for at in row] for row in rows]
