@@ -8,6 +8,7 @@ from ..kernels import Grid
 from ..replay import Frame, Progress, Replay
 from ..replay.diffing.comparison import diff
 from ..replay.diffing.difference import Difference
+from ..replay.diffing.verdict import verdict
 from ..replay.files.control import no_progress
 from ..replay.files.pipes import keeping_pipes
 from ..replay.files.threads import map_frames
@@ -37,7 +38,7 @@ def render_diff(
 ) -> Rendered:
     """Draw A, B and their difference, which is `replay.diff(a, b)` unless it is given.
 
-    A `.png` shows the first divergence, and an animation runs from the generation before it to
+    A still shows the first divergence, and an animation runs from the generation before it to
     the last that both runs have. Without one, they show the end and the whole of that span. An
     `.html` page opens on the first divergence.
     """
@@ -59,7 +60,7 @@ def render_diff(
         generations = strided(*_shown(runs, difference, destination.is_still), stride)
         stored = difference.first.frames if difference.first and destination.is_still else None
         frames = (_frames(runs[i], generations, stored[i] if stored else None) for i in (0, 1))
-        comparer = Comparer(runs, grid, projection, _verdict(runs, difference))
+        comparer = Comparer(runs, grid, projection, _note(runs, difference))
         first, last = min(run.span()[0] for run in runs), max(run.span()[1] for run in runs)
         axis = TimeAxis({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
         moments = zip(generations, *frames, strict=False)
@@ -89,14 +90,6 @@ def _frames(run: Replay, generations: range, stored: int | None) -> Iterator[Fra
     return frames_at(run, generations)
 
 
-def _verdict(runs: tuple[Replay, Replay], difference: Difference) -> str:
-    if difference.equal:
-        return "The runs are equal."
-    words = ["The runs differ."]
-    if difference.first:
-        words = [f"The runs first differ at generation {difference.first.generation:,}."]
-    words += [f"{'AB'[side]} is damaged." for side in (0, 1) if difference.damage[side]]
-    spans = ["{:,} to {:,}".format(*run.span()) for run in runs]
-    if spans[0] != spans[1]:
-        words.append(f"A has generations {spans[0]}; B has {spans[1]}.")
-    return " ".join(words)
+def _note(runs: tuple[Replay, Replay], difference: Difference) -> str:
+    a, b = ("{:,} to {:,}".format(*run.span()) for run in runs)
+    return verdict(difference) + f" A has generations {a}; B has {b}." * (a != b)

@@ -9,8 +9,8 @@ from ...kernels.explanation import WORDS as EXPLANATION_WORDS
 from ...kernels.rules import setting_text
 from ...kernels.world import EDITED, NO_STEP_YET
 from ..drawing.palette import ALIVE, UNKNOWN, Palette
+from ..figures.closeup import CLOSEUP_RADIUS
 from ..viewer.catalog import declaration
-from ..viewer.inspection import CLOSEUP_RADIUS
 from ..viewer.panes import caption_counters, legend
 from ..viewer.words import WORDS as SESSION_WORDS
 

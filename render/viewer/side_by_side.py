@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import replay
 from ...kernels import Cell, InputError
-from ...kernels.explanation import cell_text
+from ...replay.diffing.verdict import verdict
 from ..drawing.theme import RUN_A, RUN_B
 from ..figures.contrast import BOTH, EVIDENCE, difference_codes, run_names
 from .journal import Journal
@@ -103,7 +103,7 @@ class SideBySide(Session):
             for (letter, tint), tape, name in zip(_LETTERS.items(), self.tapes, names, strict=True)
         ]
         cell: Cell | None = difference.first.cell if difference.first else None
-        comparison = {"verdict": self._verdict(), "settings": difference.settings, "cell": cell}
+        comparison = {"verdict": verdict(difference), "settings": difference.settings, "cell": cell}
         panes.append(self._difference_pane(generation, sight))
         return {"comparison": comparison, "offers": []}, panes
 
@@ -118,27 +118,6 @@ class SideBySide(Session):
         later = [each.generation for each in difference.settings if each.generation is not None]
         ends = {each.replay.last_generation for each in self._recordings}
         return min(later or (ends if len(ends) > 1 else [self.ruler.first]))
-
-    def _verdict(self) -> str:
-        difference = self._difference
-        if difference.equal:
-            return "The runs are equal."
-        damage = [
-            f" {letter} is damaged: {problems[0]}."
-            for letter, problems in zip(_LETTERS, difference.damage, strict=True)
-            if problems
-        ]
-        if first := difference.first:
-            subject = (
-                "runs first differ" if "occupancy" in first.arrays else "evidence first differs"
-            )
-            place = f"generation {first.generation:,}, in cell {cell_text(first.cell)}"
-            found = f"The {subject} at {place}."
-        elif difference.compared:
-            found = "No cell differs in the generations that both runs have."
-        else:
-            found = "The runs have no generation in common."
-        return found + "".join(damage)
 
     def _difference_pane(self, generation: int, sight: Sight) -> Pane:
         a, b = (tape.world for tape in self.tapes)

@@ -15,7 +15,8 @@ import msgspec
 from ...kernels import InputError, LifeReplayError
 from ..diffing.comparison import diff
 from ..diffing.difference import Difference
-from ..diffing.report import describe, headline
+from ..diffing.report import describe
+from ..diffing.verdict import headline
 from ..errors import ForeignFile, Problem, UnreadableReplay
 from ..files.control import Progress, no_progress
 from ..files.output import staged_output

@@ -6,21 +6,9 @@ from ...kernels import Explanation
 from ...kernels.explanation import cell_text
 from ..text import aligned, counted
 from .difference import Difference, Divergence, SettingDifference
+from .verdict import cell_verdict, headline
 
 _CELLS_SHOWN, _GENERATIONS_SHOWN = 6, 12
-
-
-def headline(difference: Difference) -> str:
-    if difference.equal and difference.compared:
-        return "equal: every frame of generations {} to {}".format(*difference.compared)
-    causes = [each.name for each in difference.settings]
-    causes += [
-        f"{run} is damaged" for run, found in zip("AB", difference.damage, strict=True) if found
-    ]
-    if first := difference.first:
-        where = f"cell {cell_text(first.cell)} of {first.array}"
-        causes.append(f"first at generation {first.generation}, {where}")
-    return "different: " + "; ".join(dict.fromkeys(causes))
 
 
 def describe(difference: Difference) -> list[str]:
@@ -55,10 +43,8 @@ def _cells(difference: Difference) -> Iterator[list[str]]:
         yield _culprit(difference.first)
         yield _side_by_side(difference.first)
         yield _spread(difference)
-    elif not difference.compared:
-        yield ["No cells could be compared."]
     elif not difference.equal:
-        yield ["No cell differs in generations {} to {}.".format(*difference.compared)]
+        yield [cell_verdict(difference)]
 
 
 def _first(first: Divergence) -> list[str]:

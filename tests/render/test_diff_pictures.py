@@ -56,7 +56,9 @@ def test_one_altered_cell_is_shown_though_its_digest_fails(record, decode, writt
     color = ONLY_B if array == "occupancy" else EVIDENCE
     assert np.argwhere(panels(picture)[2] == color).tolist() == [[5, 18]]
     assert WHITE in picture[42:282, 524:764]  # Its ring.
-    assert "generation 4. B is damaged." in written.text
+    subject = "runs first differ" if array == "occupancy" else "evidence first differs"
+    assert f"The {subject} at generation 4, in cell 18,5. B is damaged" in written.text
+    assert all(fits for _, _, fits in written)
 
 
 @pytest.mark.parametrize("output", ["out.png", "out.gif"])
@@ -66,7 +68,7 @@ def test_an_altered_opening_is_shown(record, decode, written, output):
         file["occupancy"][0, 5, 18] = 1
     picture = decode(render_diff(a, "b.h5", output, scale=10))[0]
     assert np.argwhere(panels(picture)[2] == ONLY_B).tolist() == [[5, 18]]
-    assert "generation 0. B is damaged." in written.text
+    assert "generation 0, in cell 18,5. B is damaged" in written.text
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def test_an_imported_run_is_charted_as_it_was_given_and_can_be_branched(tmp_path
     [
         ({}, "The runs are equal.", 0),
         ({"every": 3}, "The runs are equal.", 0),
-        ({"steps": 4}, "No cell differs in the generations that both runs have.", 4),
+        ({"steps": 4}, "No cell differs in generations 0 to 4.", 4),
         ({"topology": "bounded"}, "The runs first differ at generation 1, in cell", 1),
     ],
 )
