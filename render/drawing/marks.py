@@ -86,7 +86,8 @@ class Overlay:
             return
         spots += [Spot(square.center, None) for square in sorted(self._outlined)]
         dotted = {kind.color for kind in kinds if kind.dotted and zoom >= _DOT_ZOOM}
-        for circle in circles(spots, zoom * 0.71 + 1, stroke + 2, zoom / 2 + 2 * stroke):
+        slack = max(4 * stroke - zoom / 3, 0)  # A small cell needs a larger ring to be seen.
+        for circle in circles(spots, zoom * 0.71 + 1, stroke + 2, slack):
             self._draw_circle(circle, dotted)
 
     def _draw_circle(self, circle: Circle, dotted: set[str]) -> None:
