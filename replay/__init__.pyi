@@ -25,13 +25,14 @@ from .files.control import Progress
 from .patterns import Pattern, parse_pattern, read_pattern
 from .runs.causes import explain
 from .runs.event_list import Event, events
+from .runs.extending import step
 from .runs.frame import Frame, World
 from .runs.heat import heat
 from .runs.objects import Census, ObjectCount, census
-from .runs.publishing import branching, recording
+from .runs.publishing import Recorded, branching, recording
 from .runs.reader import Replay, open
 from .runs.recorder import Recorder
-from .runs.recording import Recorded, record, step
+from .runs.recording import record
 from .runs.recovery import recover
 from .runs.series import regime, time_series
 from .runs.summary import Summary, info

@@ -23,7 +23,7 @@ from ..format.block import given_block
 from ..format.chunks import FilePlan
 from ..format.schema import OPENING, STEP
 from ..format.writer import require_room, writing
-from ..runs.recording import Recorded
+from ..runs.publishing import Recorded
 from ..scenarios.family_files import load_family
 from .array_files import Shape
 from .import_settings import (

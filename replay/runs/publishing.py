@@ -1,10 +1,9 @@
 """Takes a replay from its partial file to its name, and keeps its frames if that is cut short."""
 
-import filecmp
-import shutil
 import signal
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...kernels import World
@@ -12,7 +11,7 @@ from ...kernels.world import require_count
 from ..errors import Interrupted, OutputError
 from ..files.control import held_signals
 from ..files.kinds import is_file
-from ..files.output import drafting, partial_of, quoted, staged_output
+from ..files.output import drafting, partial_of, quoted
 from ..format.chunks import FilePlan
 from ..format.schema import MAX_STRIDE
 from ..format.writer import Writer, writing
@@ -20,11 +19,23 @@ from .frame import Frame
 from .reader import Replay
 from .recorder import Recorder
 
-Write = Callable[[FilePlan], Writer]
-Begin = Callable[[ExitStack, Write], Recorder]
-"""Starts a recorder on the writer that it asks for, leaving on the stack what must be closed."""
+
+@dataclass(frozen=True)
+class Recorded:
+    """A replay that was just written. It can be given wherever a path can."""
+
+    path: Path
+    frames: int
+    world: World
+    """The last frame's state."""
+    notes: tuple[str, ...] = ()
+    """What the user should be told, such as when a pattern first reached the edge."""
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
 
+@contextmanager
 def recording(
     world: World,
     path: str | Path,
@@ -33,7 +44,7 @@ def recording(
     force: bool = False,
     inputs: Iterable[str | Path] = (),
     open_plane: bool = False,
-) -> AbstractContextManager[Recorder]:
+) -> Iterator[Recorder]:
     """Record Steps and edits one by one. The replay appears when the block ends, or on Ctrl-C.
 
     After any other exception the frames stay in `NAME.partial`, for `recover`. With `open_plane`,
@@ -42,105 +53,96 @@ def recording(
     every = require_count(every, "every", minimum=1, maximum=MAX_STRIDE)
     arrays = tuple(world.family.arrays)
     plan = FilePlan(world.family, world.grid, arrays, every, "recorded", open_plane)
-
-    def begin(stack: ExitStack, write: Write) -> Recorder:
-        return Recorder.opening(write(plan), world)
-
-    return publishing(Path(path), begin, inputs, force)
+    with publishing(Path(path), inputs, force) as publication:
+        yield publication.begin(Recorder.opening(publication.writer(plan), world))
 
 
+@contextmanager
 def branching(
     source: Replay, frame: Frame, path: str | Path, *, force: bool = False
-) -> AbstractContextManager[Recorder]:
+) -> Iterator[Recorder]:
     """Like `recording`, for a new replay that begins as `source` does, up to `frame`."""
+    with publishing(Path(path), [source.path], force) as publication:
+        writer = publication.writer(FilePlan.of(source.store))
+        yield publication.begin(Recorder.continuing(writer, source, frame))
 
-    def begin(stack: ExitStack, write: Write) -> Recorder:
-        return Recorder.continuing(write(FilePlan.of(source.store)), source, frame)
 
-    return publishing(Path(path), begin, [source.path], force)
+class Publication(ExitStack):
+    """A replay in the making. What is entered on it is closed before the file takes its name."""
+
+    partial: Path
+    recorder: Recorder | None = None
+
+    def writer(self, plan: FilePlan) -> Writer:
+        return self.enter_context(writing(self.partial, plan))
+
+    def begin(self, recorder: Recorder) -> Recorder:
+        """From here on, what `recorder` adds is new work, and is kept if anything goes wrong."""
+        self.recorder = recorder
+        self._given_frames, self._given_generation = recorder.frames, recorder.generation
+        return recorder
+
+    def commit_new_steps(self) -> None:
+        """Store in the partial file whatever can still be stored after an error."""
+        if self.recorder and self.recorder.generation > self._given_generation:
+            with held_signals(), suppress(Exception):  # It would only hide the first error.
+                self.recorder.commit_all()
+
+    def frames_to_rescue(self) -> int:
+        """The committed frames, or 0 if they are only an opening or copies of another replay's."""
+        committed = self.recorder.committed if self.recorder else 0
+        return committed if committed and committed > self._given_frames else 0
 
 
 @contextmanager
 def publishing(
-    path: Path, begin: Begin, inputs: Iterable[str | Path], force: bool, extends: bool = False
-) -> Iterator[Recorder]:
-    """Yield the recorder that `begin` starts, and publish its frames as `path`."""
-    attempt, received = _Attempt(path), []
-    draft = drafting(path, inputs, force, is_replay=True, extends=extends, keep=attempt.has_gained)
-    with attempt.advising(), ExitStack() as last, draft as partial, ExitStack() as stack:
-        recorder = attempt.start(begin, stack, partial)
-        first_generation = recorder.generation
+    path: Path, inputs: Iterable[str | Path], force: bool, extends: bool = False
+) -> Iterator[Publication]:
+    """Publish as `path` what the block records, even if a signal ends the block early."""
+    publication, received = Publication(), []
+    keep = publication.frames_to_rescue
+    with (
+        _advising_rescue(partial_of(path), keep),
+        ExitStack() as last,
+        drafting(path, inputs, force, is_replay=True, extends=extends, keep=keep) as partial,
+        publication,
+    ):
+        publication.partial = partial
         try:
-            yield recorder
-        except KeyboardInterrupt as interruption:
-            received.append(getattr(interruption, "signal", signal.SIGINT))
-        except BaseException:
-            if recorder.generation > first_generation:
-                with held_signals(), suppress(Exception):  # It would only hide the first error.
-                    attempt.writer.commit_all()
-            raise
-        late = last.enter_context(held_signals())  # Until the file is in place.
-        recorder.store_last()
-    if signals := received + late:
-        raise interrupted(path, recorder, signals[0])
-
-
-class _Attempt:
-    """What one recording has committed, and so what is left to rescue if it fails."""
-
-    writer: Writer
-
-    def __init__(self, path: Path) -> None:
-        self._partial = partial_of(path)
-        self._given_frames: int | None = None
-
-    def start(self, begin: Begin, stack: ExitStack, partial: Path) -> Recorder:
-        def write(plan: FilePlan) -> Writer:
-            self.writer = stack.enter_context(writing(partial, plan))
-            return self.writer
-
-        recorder = begin(stack, write)
-        self._given_frames = recorder.frames
-        return recorder
-
-    def has_gained(self) -> bool:
-        """Whether more is committed than the opening, or the frames copied from another replay."""
-        return self._given_frames is not None and self.writer.committed > self._given_frames
-
-    @contextmanager
-    def advising(self) -> Iterator[None]:
-        """Add to any error how to rescue the frames."""
-        partial = self._partial.absolute()
-        try:
-            yield
+            yield publication
         except BaseException as error:
-            if not (self.has_gained() and is_file(partial)):
+            if not (publication.recorder and isinstance(error, KeyboardInterrupt)):
+                publication.commit_new_steps()
                 raise
-            rescue = (
-                f"rescue the first {self.writer.committed} frames with "
-                f"lifereplay recover {quoted(self._partial)}, and go on with lifereplay step"
-            )
-            if isinstance(error, OutputError):
-                raise OutputError(error.cause, f"{error.remedy}; {rescue}") from error
-            error.add_note(rescue)
+            received.append(getattr(error, "signal", signal.SIGINT))
+        late = last.enter_context(held_signals())  # Until the file is in place.
+        assert publication.recorder, "the block must call `begin`"
+        publication.recorder.store_last()
+    if signals := received + late:
+        raise interrupted(path, publication.recorder, signals[0])
+
+
+@contextmanager
+def _advising_rescue(partial: Path, frames: Callable[[], int]) -> Iterator[None]:
+    """Add to any error how to rescue the frames that are left in `partial`."""
+    absolute = partial.absolute()
+    try:
+        yield
+    except BaseException as error:
+        if not (frames() and is_file(absolute)):
             raise
-
-
-def keep_original(path: Path, generation: int) -> tuple[str, ...]:
-    """Copy a replay that `step` would strip of others' additions, and return a note of it."""
-    kept = path.with_suffix(f".at-{generation}{path.suffix}")
-    if not kept.is_file():
-        with staged_output(kept, is_replay=True, suffix=".copy", like=path) as partial:
-            shutil.copyfile(path, partial)
-    elif not filecmp.cmp(path, kept, shallow=False):
-        raise OutputError(
-            f"{path} holds data that lifereplay does not carry over, and {kept} exists",
-            "move that away to make room for a backup, or give -o NEW.h5",
+        rescue = (
+            f"rescue the first {frames()} frames with "
+            f"lifereplay recover {quoted(partial)}, and go on with lifereplay step"
         )
-    return (f"{path} held data that lifereplay does not carry over; the original is now {kept}",)
+        if isinstance(error, OutputError):
+            raise OutputError(error.cause, f"{error.remedy}; {rescue}") from error
+        error.add_note(rescue)
+        raise
 
 
 def interrupted(path: Path, recorder: Recorder, signal: int) -> Interrupted:
+    """The error that says how far `path` is complete, and how to go on."""
     left = recorder.goal - recorder.generation
     advice = f"; go on with: lifereplay step {quoted(path)} -n {left}" if left else ""
     saved = f"interrupted: {path} is complete up to generation {recorder.generation}"

@@ -67,6 +67,11 @@ class Recorder:
         return self._writer.frames
 
     @property
+    def committed(self) -> int:
+        """How many of `frames` would outlast a kill."""
+        return self._writer.committed
+
+    @property
     def world(self) -> World:
         """The state that the run has reached."""
         if self._world.generation != self.generation:
@@ -100,6 +105,10 @@ class Recorder:
         """Store the current generation if the stride passed over it."""
         if self._stored != self.generation:
             self._store_world(STEP)
+
+    def commit_all(self) -> None:
+        """Commit every frame so far. No Step or edit may follow."""
+        self._writer.commit_all()
 
     def _adopt(self, world: World) -> None:
         self._world, self._config = world, self._writer.configure(world.settings, world.matching)

@@ -3,7 +3,7 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ...kernels import InputError, LifeReplayError
+from ...kernels import InputError, LifeReplayError, World
 from ..errors import DamagedReplay, ForeignFile, UnreadableReplay
 from ..files.control import Progress, no_progress
 from ..files.kinds import is_file
@@ -13,8 +13,8 @@ from ..format.chunks import FilePlan
 from ..format.integrity import block_problems, earliest
 from ..format.store import Store
 from ..format.writer import writing
+from .publishing import Recorded
 from .reader import Replay
-from .recording import Recorded
 
 
 def recover(
@@ -43,35 +43,34 @@ def recover(
             raise UnreadableReplay(
                 f"{partial} holds no committed frame{why}", "delete it and record again"
             )
-        # The output's usual partial name may be the very file that is being read.
-        own = target.resolve() == partial.with_suffix("").resolve()
-        with (
-            Store(partial, unfinished=True) as store,
-            staged_output(
-                target,
-                inputs=[partial],
-                force=force,
-                is_replay=True,
-                suffix=".rescue" if own else PARTIAL,
-                like=partial,
-            ) as staged,
-            writing(staged, FilePlan.of(store)) as writer,
-        ):
-            for block in store.blocks(0, sound):
-                writer.copy(block)
-                progress(sound + writer.frames, 2 * sound)
-            last = Replay(store)[sound - 1].world
+        last = _rewrite(partial, sound, target, force, progress)
         if trouble:
-            return Recorded(
-                target, sound, last, (f"{partial} is kept: after these frames, {trouble}",)
-            )
-        partial.unlink()
-        return Recorded(
-            target, sound, last, _comparison_note(partial.with_suffix(""), target, sound)
-        )
+            notes: tuple[str, ...] = (f"{partial} is kept: after these frames, {trouble}",)
+        else:
+            partial.unlink()
+            notes = _comparison_note(partial.with_suffix(""), target, sound)
+    return Recorded(target, sound, last, notes)
+
+
+def _rewrite(partial: Path, frames: int, target: Path, force: bool, progress: Progress) -> World:
+    """Write the first `frames` frames as a finished replay, and return the last one's state."""
+    # The output's usual partial name may be the very file that is being read.
+    suffix = ".rescue" if target.resolve() == partial.with_suffix("").resolve() else PARTIAL
+    with (
+        Store(partial, unfinished=True) as store,
+        staged_output(
+            target, inputs=[partial], force=force, is_replay=True, suffix=suffix, like=partial
+        ) as staged,
+        writing(staged, FilePlan.of(store)) as writer,
+    ):
+        for block in store.blocks(0, frames):
+            writer.copy(block)
+            progress(frames + writer.frames, 2 * frames)
+        return Replay(store)[frames - 1].world
 
 
 def _comparison_note(earlier: Path, target: Path, frames: int) -> tuple[str, ...]:
+    """Sets the rescued replay beside the one that the dead writer was to replace, if any."""
     with suppress(LifeReplayError), Store(earlier) as store:
         if not earlier.samefile(target):
             return (

@@ -64,7 +64,7 @@ def record_and_publish_commits(world, path, committed):
     with replay.recording(world, path) as recorder:
         while True:
             recorder.step(3)
-            committed.value = recorder._writer.committed + 1
+            committed.value = recorder.committed + 1
 
 
 @pytest.mark.parametrize("batch", range(4))

@@ -213,7 +213,7 @@ def test_an_edit_with_a_damaged_generation_is_not_passed_over(tmp_path):
 def test_a_long_stride_commits_early(tmp_path):
     with replay.recording(World.create("life"), tmp_path / "run.h5", every=100_000) as recorder:
         recorder.step(1_600_000)
-        assert recorder._writer.committed >= 8
+        assert recorder.committed >= 8
 
 
 def test_numpy_values_are_taken_as_numbers(tmp_path):
