@@ -25,6 +25,7 @@ from ..format.integrity import (
     file_problems,
     first_true,
     problem_at,
+    sound_frames,
     structure_problems,
 )
 from ..format.schema import STEP
@@ -122,7 +123,7 @@ def _verified(store: Store, progress: Progress) -> Verification:
                 break
             steps += int(block.generations[-1]) - origin
             fresh += expected is None
-            progress((block.start or 0) + len(block), store.frames)
+            progress(block.indices.stop, store.frames)
     except DamagedReplay as damage:
         problems.append(damage.problem)
     opening.exception()  # Waits, so that it does not outlive the file.
@@ -152,7 +153,7 @@ def _claims(store: Store) -> Iterator[_Claim]:
     stepper = None
     for block in store.blocks():
         fatal = earliest(structure_problems(store, block))
-        sound = (fatal[0].frame or 0) - (block.start or 0) if fatal else len(block)
+        sound = sound_frames(block, fatal)
         fresh = np.flatnonzero(block.entries["event"][:sound] != STEP)
         for start, stop in pairwise(sorted({0, sound, *fresh.tolist(), *(fresh + 1).tolist()})):
             part = block.part(start, stop)

@@ -107,7 +107,7 @@ class _LazyFrames(BackendArray):
         values = np.empty((len(frames), *shape), self.dtype)
         with self._files.acquire_context() as run:
             for block in _blocks_holding(run, self._name, frames):
-                start = block.start or 0
+                start = block.indices.start
                 low, high = np.searchsorted(frames, [start, start + len(block)])
                 if low < high:
                     whole = _values(self._name, block, frames[low:high] - start)

@@ -45,6 +45,12 @@ class Block:
         generations: NDArray[np.int64] = self.entries["generation"]
         return generations
 
+    @property
+    def indices(self) -> range:
+        """Where its frames are in their replay; only for frames that are stored."""
+        assert self.start is not None
+        return range(self.start, self.start + len(self))
+
     @cached_property
     def array_digests(self) -> Mapping[str, Digests]:
         arrays = self.arrays  # Holding `self` would make a cycle, and keep the arrays too long.

@@ -88,11 +88,10 @@ def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
 
 def unread_chunk(plan: FilePlan, block: Block, store: Store) -> Chunk:
     """A whole stored chunk with the digests that it has, so that any damage stays detectable."""
-    frames = block.start or 0, (block.start or 0) + len(block)
     columns = {name: block.entries[name] for name in ENTRY.names or ()}
     if has_array_digests(plan.grid):
-        columns[ARRAY_DIGESTS] = np.stack(list(store.array_digests(*frames).values()), axis=1)
-    return Chunk(columns, store.digests.read(*frames), dict(block.deflated))
+        columns[ARRAY_DIGESTS] = np.stack(list(store.array_digests(block.indices).values()), axis=1)
+    return Chunk(columns, store.digests(block.indices), dict(block.deflated))
 
 
 def _columns(plan: FilePlan, blocks: list[Block]) -> dict[str, NDArray[Any]]:

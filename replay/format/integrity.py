@@ -44,7 +44,7 @@ def block_problems(store: Store, block: Block) -> list[Problem]:
 
 def structure_problems(store: Store, block: Block) -> list[Problem]:
     """The problems after which no Step can be taken and no two runs aligned."""
-    return [*order_problems(store, block.start or 0, block.entries), *_matching_problems(block)]
+    return [*order_problems(store, block.indices.start, block.entries), *_matching_problems(block)]
 
 
 def content_problems(store: Store, block: Block) -> list[Problem]:
@@ -75,6 +75,12 @@ def earliest(problems: list[Problem]) -> list[Problem]:
     """The problems of the first bad frame; later ones mostly follow from them."""
     first = min((problem.frame or 0 for problem in problems), default=0)
     return [problem for problem in problems if (problem.frame or 0) == first]
+
+
+def sound_frames(block: Block, problems: list[Problem]) -> int:
+    """How many of a stored block's frames come before the first of its `problems`."""
+    frames = block.indices
+    return min((each.frame or 0 for each in problems), default=frames.stop) - frames.start
 
 
 def problem_at(
@@ -134,7 +140,7 @@ def _matching_problems(block: Block) -> Iterator[Problem]:
 def _array_problems(store: Store, block: Block, name: str) -> Iterator[Problem]:
     yield from _population_problems(block) if name == OCCUPANCY else _stray_evidence(block, name)
     if has_array_digests(store.grid):
-        stored = store.array_digests(*_frames_of(block))[name]
+        stored = store.array_digests(block.indices)[name]
         for at in first_true(differing_frames(block.array_digests[name], stored)):
             yield problem_at(block, at, f"{name} does not match its digest", name)
 
@@ -156,18 +162,13 @@ def _stray_evidence(block: Block, name: str) -> Iterator[Problem]:
         yield problem_at(block, int(invalid[at]), message, name, cell)
 
 
-def _frames_of(block: Block) -> tuple[int, int]:
-    return block.start or 0, (block.start or 0) + len(block)
-
-
 def digest_problems(store: Store, block: Block) -> Iterator[Problem]:
-    frames = _frames_of(block)
     if has_array_digests(store.grid):
         suspects = "array digests, entries or config"
-        digests = frame_digests(block.entries, block.config, store.array_digests(*frames))
+        digests = frame_digests(block.entries, block.config, store.array_digests(block.indices))
     else:
         suspects, digests = "occupancy, evidence, entries or config", block.digests
-    for at in first_true(differing_frames(digests, store.digests.read(*frames))):
+    for at in first_true(differing_frames(digests, store.digests(block.indices))):
         if altered := store.altered_settings(int(block.entries["config"][at])):
             message = f"the frame digest does not match: its {' and '.join(altered)} changed"
             yield problem_at(block, at, message, altered[0])

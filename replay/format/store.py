@@ -109,11 +109,14 @@ class Store:
     def all_digests(self, stop: int) -> Iterator[Digests]:
         """Those of the frames before `stop`, in pieces of bounded size."""
         for start in range(0, stop, _ENTRIES_AT_ONCE):
-            yield self.digests.read(start, min(start + _ENTRIES_AT_ONCE, stop))
+            yield self.digests(range(start, stop)[:_ENTRIES_AT_ONCE])
 
-    def array_digests(self, start: int, stop: int) -> dict[str, Digests]:
+    def digests(self, frames: range) -> Digests:
+        return self._digests.read(frames.start, frames.stop)
+
+    def array_digests(self, frames: range) -> dict[str, Digests]:
         assert self._array_digests, "only a board that `has_array_digests` stores them"
-        digests = self._array_digests.read(start, stop).swapaxes(0, 1)
+        digests = self._array_digests.read(frames.start, frames.stop).swapaxes(0, 1)
         return dict(zip(sorted(self.expected_arrays), digests, strict=True))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[Block]:
@@ -183,7 +186,7 @@ class Store:
         self._columns = {
             name: container.dataset(f"frames/{name}", ENTRY[name], 1) for name in ENTRY.names or ()
         }
-        self.digests = container.dataset("frames/digest", "u1", 2)
+        self._digests = container.dataset("frames/digest", "u1", 2)
 
         _, height, width = self._arrays[OCCUPANCY].shape
         try:
@@ -193,7 +196,7 @@ class Store:
         shapes: dict[Dataset, tuple[int, ...]] = dict.fromkeys(
             self._arrays.values(), (height, width)
         )
-        shapes[self.digests] = (32,)
+        shapes[self._digests] = (32,)
         self._array_digests: Dataset | None = None
         if has_array_digests(self.grid):
             self._array_digests = container.dataset(f"frames/{ARRAY_DIGESTS}", "u1", 3)

@@ -26,6 +26,7 @@ from ..format.integrity import (
     earliest,
     entries_before,
     file_problems,
+    sound_frames,
     structure_problems,
 )
 from ..format.schema import EVENTS, Entries
@@ -182,7 +183,7 @@ class Replay:
         inspect = partial(self._inspected, self.check)
         for block, fatal, others in ordered_map(inspect, self.store.blocks(start, stop)):
             self.damage = self.damage or others
-            if fatal and (sound := (fatal[0].frame or 0) - (block.start or 0)):
+            if fatal and (sound := sound_frames(block, fatal)):
                 yield block.part(0, sound)
             self.store.refuse(fatal)
             yield block
@@ -190,7 +191,7 @@ class Replay:
     def with_gaps(self, stored: Iterator[Block], first: int, last: int) -> Iterator[Block]:
         """Generations `first` to `last`, from stored blocks that reach at least that far."""
         for block in stored:
-            now, frame = block.generations, block.start or 0
+            now, frame = block.generations, block.indices.start
             before = entries_before(self.store, frame, block.entries)["generation"]
             after_gap = np.flatnonzero(now - before > 1).tolist()
             for start, stop in pairwise(sorted({0, *after_gap, len(block)})):
@@ -201,23 +202,18 @@ class Replay:
                     yield block.part(low, high)
 
     def frame_of(self, block: Block, offset: int) -> Frame:
+        """One frame of a block, with its arrays unpacked on first use."""
         index = None if block.start is None else block.start + offset
-        event = EVENTS[block.entries["event"][offset]]
+        event, world = EVENTS[block.entries["event"][offset]], self._bare_world(block, offset)
         names = [name for name in block.arrays if name != OCCUPANCY]
-        evidence: Mapping[str, Cells] = LazyArrays(names, lambda name: block.cells(name, offset))
-        world = self._bare_world(block, offset)
+        stored = LazyArrays(names, lambda name: block.cells(name, offset))
         if event != "step":
-            reason = EDITED if event == "edit" else NO_STEP_YET
-            return Frame(index, event, replace(world, no_evidence=reason), evidence)
-        if index and len(names) < len(self.family.evidence):
-            rebuilt = self._bare_world(self._board_block(index - 1), 0)
-            rebuilt = rebuilt.step(max(world.generation - rebuilt.generation, 1))
-            if rebuilt.evidence is None or not np.array_equal(rebuilt.packed, world.packed):
-                lack = f"only {', '.join(names)} was" if names else "it was not"
-                reason = f"{lack} imported, and this board does not follow from the one before"
-                return Frame(index, event, replace(world, no_evidence=reason), evidence)
-            evidence = _merged(evidence, rebuilt.evidence)
-        return Frame(index, event, replace(world, evidence=evidence, no_evidence=None), evidence)
+            world = replace(world, no_evidence=EDITED if event == "edit" else NO_STEP_YET)
+        elif index and len(names) < len(self.family.evidence):
+            world = _with_rebuilt(world, stored, self._bare_world(self._board_block(index - 1), 0))
+        else:
+            world = replace(world, evidence=stored, no_evidence=None)
+        return Frame(index, event, world, world.evidence or stored)
 
     def _bare_world(self, block: Block, offset: int) -> World:
         board, config = block.arrays[OCCUPANCY][offset], block.config
@@ -270,8 +266,16 @@ def open_replay(path: str | Path, check: Checking = "all") -> Replay:
 open = open_replay  # Users write `replay.open`.
 
 
-def _merged(given: Mapping[str, Cells], rebuilt: Mapping[str, Cells]) -> Mapping[str, Cells]:
-    return LazyArrays(rebuilt.keys(), lambda name: (given if name in given else rebuilt)[name])
+def _with_rebuilt(world: World, imported: Mapping[str, Cells], before: World) -> World:
+    """`world` with the evidence that was not imported, if its board follows from `before`."""
+    stepped = before.step(max(world.generation - before.generation, 1))
+    rebuilt = stepped.evidence
+    if rebuilt is None or not np.array_equal(stepped.packed, world.packed):
+        lack = f"only {', '.join(imported)} was" if imported else "it was not"
+        reason = f"{lack} imported, and this board does not follow from the one before"
+        return replace(world, no_evidence=reason)
+    merged = LazyArrays(rebuilt, lambda name: (imported if name in imported else rebuilt)[name])
+    return replace(world, evidence=merged, no_evidence=None)
 
 
 def _last_of_each_generation(frames: Iterator[Frame]) -> Iterator[Frame]:

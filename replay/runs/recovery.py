@@ -10,7 +10,7 @@ from ..files.kinds import is_file
 from ..files.locks import locked
 from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output
 from ..format.chunks import FilePlan
-from ..format.integrity import block_problems, earliest
+from ..format.integrity import block_problems, earliest, sound_frames
 from ..format.store import Store
 from ..format.writer import writing
 from .publishing import Recorded
@@ -90,7 +90,7 @@ def _scan(partial: Path, progress: Progress) -> tuple[int, str | None]:
         with Store(partial, unfinished=True) as store:
             for block in store.blocks():
                 problems = earliest(block_problems(store, block))
-                sound = (problems[0].frame or 0) if problems else (block.start or 0) + len(block)
+                sound = block.indices.start + sound_frames(block, problems)
                 progress(sound, 2 * store.frames)
                 store.refuse(problems)
     except ForeignFile:

@@ -106,7 +106,7 @@ def _stored_counts(run: Replay, start: int, stop: int, progress: Progress) -> It
                 rows[at, column] = kind.count(evidence) * kind.cells_each
         yield rows.view(np.uint64)
         before = boards[-1:]
-        progress((block.start or 0) + len(block) - start, stop - start)
+        progress(block.indices.stop - start, stop - start)
 
 
 def _require_agreement(run: Replay, start: int, stop: int, counted: Tally) -> None:
