@@ -90,7 +90,8 @@ def verify(path: str | Path, progress: Progress = no_progress) -> Verification:
             return Verification(str(path), 0, (damage.problem,))
         with store:
             result = _verified(store, progress)
-        return _beside_loaded(result, store.carrier, progress) if store.carrier else result
+        carrier = store.configs.carrier
+        return _beside_loaded(result, carrier, progress) if carrier else result
 
 
 def _beside_loaded(result: Verification, carrier: Carrier, progress: Progress) -> Verification:

@@ -15,7 +15,7 @@ from .nbit import join_frames
 from .schema import (
     ARRAY_DIGESTS,
     CARRYING_VERSION,
-    ENTRY,
+    COLUMNS,
     PLAIN_VERSION,
     Config,
     Digests,
@@ -61,7 +61,7 @@ class FilePlan(NamedTuple):
     @classmethod
     def of(cls, store: Store) -> "FilePlan":
         stride, origin = store.header.stride, store.header.origin
-        flags = store.open_plane, store.carrier is not None
+        flags = store.open_plane, store.configs.carrier is not None
         return cls(store.family, store.grid, store.array_names, stride, origin, *flags)
 
 
@@ -88,7 +88,7 @@ def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
 
 def unread_chunk(plan: FilePlan, block: Block, store: Store) -> Chunk:
     """A whole stored chunk with the digests that it has, so that any damage stays detectable."""
-    columns = {name: block.entries[name] for name in ENTRY.names or ()}
+    columns = {name: block.entries[name] for name in COLUMNS}
     if has_array_digests(plan.grid):
         columns[ARRAY_DIGESTS] = np.stack(list(store.array_digests(block.indices).values()), axis=1)
     return Chunk(columns, store.digests(block.indices), dict(block.deflated))
@@ -96,7 +96,7 @@ def unread_chunk(plan: FilePlan, block: Block, store: Store) -> Chunk:
 
 def _columns(plan: FilePlan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
     entries = np.concatenate([block.entries for block in blocks])
-    columns = {name: entries[name] for name in ENTRY.names or ()}
+    columns = {name: entries[name] for name in COLUMNS}
     if has_array_digests(plan.grid):
         by_name = [[b.array_digests[name] for name in sorted(plan.arrays)] for b in blocks]
         columns[ARRAY_DIGESTS] = np.concatenate([np.stack(each, axis=1) for each in by_name])

@@ -169,7 +169,9 @@ def digest_problems(store: Store, block: Block) -> Iterator[Problem]:
     else:
         suspects, digests = "occupancy, evidence, entries or config", block.digests
     for at in first_true(differing_frames(digests, store.digests(block.indices))):
-        if altered := store.altered_settings(int(block.entries["config"][at])):
+        if altered := store.configs.altered_settings(
+            int(block.entries["config"][at]), block.config
+        ):
             message = f"the frame digest does not match: its {' and '.join(altered)} changed"
             yield problem_at(block, at, message, altered[0])
         else:

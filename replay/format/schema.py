@@ -40,6 +40,7 @@ ENTRY = np.dtype(
     ]
 )
 """A frame's values in `/frames`, laid out as its digest reads them."""
+COLUMNS: tuple[str, ...] = ENTRY.names or ()
 Entries: TypeAlias = NDArray[Any]
 Digests: TypeAlias = NDArray[np.uint8]
 CHECKSUMMED = ("rules", "topology", "matching")
@@ -134,13 +135,6 @@ class Config:
     @cached_property
     def matching_digest(self) -> bytes:
         return self.matching.digest if self.matching else hashlib.sha256().digest()
-
-    def has_unknown_keys(self, carrying: bool) -> bool:
-        """Whether its text has a key or a rule that reading ignores, and writing would drop."""
-        stored = msgspec.json.decode(self.text)
-        kind = CarryingConfig if carrying else StoredConfig
-        known = {*kind.__struct_fields__}, {*self.settings.rules.__struct_fields__}
-        return bool(stored.keys() - known[0] or stored["rules"].keys() - known[1])
 
     def checksums(self) -> list[int]:
         """One for each of `CHECKSUMMED`, to tell which of them broke a digest."""

@@ -25,6 +25,7 @@ from .hdf5_writing import Sink, deflate, deflate_without_shrinking, hdf5_writes
 from .schema import (
     ARRAY_DIGESTS,
     CHECKSUMMED,
+    COLUMNS,
     ENTRY,
     EVENTS,
     FORMAT,
@@ -162,7 +163,7 @@ class Writer:
             self._chunk_frames * _CHUNKS_PER_COMMIT,
         )
         self._arrays = {n: Sink(file, array_path(n), "u1", chunk, bits[n]) for n in plan.arrays}
-        types = {name: ENTRY[name] for name in ENTRY.names or ()}
+        types = {name: ENTRY[name] for name in COLUMNS}
         types["event"] = h5py.enum_dtype({name: n for n, name in enumerate(EVENTS)}, "u1")
         self._columns = {n: Sink(file, f"frames/{n}", dtype, (rows,)) for n, dtype in types.items()}
         if has_array_digests(plan.grid):
