@@ -4,6 +4,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from copy import copy
+from typing import Any
 
 import typer
 
@@ -75,10 +77,20 @@ def main() -> None:
     sys.exit(status)
 
 
+def _command() -> Any:
+    """`--load` is taken before a command's name, and also among its own options."""
+    group: Any = typer.main.get_command(app)
+    load = copy(next(each for each in group.params if each.name == "load"))
+    load.expose_value = False
+    for command in group.commands.values():
+        command.params.append(load)
+    return group
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     try:
-        command = typer.main.get_command(app)
+        command = _command()
         with command.make_context("lifereplay", list(arguments or ["--help"])) as context:
             context.with_resource(keeping_pipes())
             command.invoke(context)

@@ -5,10 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from .engine.tracing import circuit_of
 from .errors import InputError, blaming_author
 from .explanation import WORDS, Explanation, Fact, Outline, StepAccount, cell_text, state
-from .family import AnyFamily, StepView
+from .family import AnyFamily, StepView, moore_outline
 from .grid import Cell
+
+MAX_OFFSET = 8
+"""How far from a cell a stored explanation can look."""
 
 
 def explanation_of(
@@ -55,6 +59,21 @@ def event_namers(
     yield from [own] if family.event and declared else map(counted, family.events)
 
 
+def outliner(
+    family: AnyFamily, declared: bool = True
+) -> Callable[[StepView[Any], Cell], Iterable[Outline]]:
+    """The family's `outlines`, or else one of the square that its circuit reads."""
+
+    def square(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
+        radius = min(circuit_of(family, step.rules).radius, MAX_OFFSET)
+        if radius <= 1:
+            return moore_outline(step, cell)
+        cells = step.grid.around(cell, radius)
+        return [Outline("neighbors", f"cells up to {radius} away", "#00ffff", cells)]
+
+    return family.outlines if declared and family.outlines is not moore_outline else square
+
+
 def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
     def staged(said: Iterable[Any], kind: type[Fact | Outline]) -> list[Any]:
         items = list(said) if isinstance(said, Iterable) else [None]
@@ -66,7 +85,7 @@ def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
         return [replace(item, stage=family.stage_named(item.stage)) for item in items]
 
     events = (words for namer in event_namers(family) for words in namer(step, cell))
-    outlines = staged(family.outlines(step, cell), Outline)
+    outlines = staged(outliner(family)(step, cell), Outline)
     return StepAccount(
         generation=step.generation,
         alive=bool(step.board[cell[1], cell[0]]),

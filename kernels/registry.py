@@ -64,7 +64,7 @@ def family_named(name: str) -> AnyFamily:
     if name.strip().lower().endswith(".py"):
         raise InputError(
             f"{name!r} is a file, and only a path that you type may run code",
-            "give the family's name here, and begin the command with lifereplay --load FILE.py",
+            "give the family's name here, and add --load FILE.py",
         )
     raise unknown("family", name, family_names())
 

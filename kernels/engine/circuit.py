@@ -1,11 +1,12 @@
 """Turns the planes that a rule asked for into a short list of gates."""
 
-from collections.abc import Container, Sequence
+import math
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..planes import Plane
+from ..planes import MAX_INTERVAL, Plane
 
 BOARD = Plane("board")
 """The current board, as a rule receives it. Its border is always filled."""
@@ -56,6 +57,14 @@ class Circuit:
             across, down = _SHIFTS.get(op, (0, 0))
             reach.append((x + across, y + down))
         return max(map(max, reach))
+
+
+def telling_generations(clocks: Iterable[int]) -> list[int]:
+    """For each set of these clocks, the first generation whose Step has them all due."""
+    generations = {1}
+    for interval in set(clocks):
+        generations |= {math.lcm(each, interval) for each in generations}
+    return sorted(each for each in generations if each <= MAX_INTERVAL)
 
 
 def build_circuit(outputs: Sequence[Plane], fold_switches: bool = True) -> Circuit:

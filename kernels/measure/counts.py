@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.circuit import telling_generations
 from ..engine.layout import Words
 from ..engine.stepper import FINGERPRINT, FIRST_COUNTER, POPULATION, Stepper
+from ..engine.tracing import circuit_of
 from ..packing import Packed
 from ..world import World
 from .checkpoints import Checkpoints
@@ -120,7 +122,7 @@ class _Boards:
 
 
 def empty_stays_empty(world: World) -> bool:
-    """False under a B0 rule. Tried in the first Step and in one where every clock fires."""
-    empty = np.zeros_like(world.packed)
-    steppers = (world.stepper(empty, generation) for generation in {0, world.clock - 1})
-    return not any(each.advance(each.generation + 1).board.any() for each in steppers)
+    """False under a B0 rule, and under one that fills the board when some of its clocks are due."""
+    empty, clocks = np.zeros_like(world.packed), circuit_of(world.family, world.rules).clocks
+    boards = (world.stepper(empty, at - 1).advance(at).board for at in telling_generations(clocks))
+    return not any(board.any() for board in boards)

@@ -28,7 +28,8 @@ def final_cycle(prints: Words, board: Callable[[int], Packed], clock: int) -> Cy
     A run never leaves a cycle, so if any state has recurred then the last one has. `board` gives
     the board after a Step, and a period must be a multiple of `clock`.
     """
-    last = len(prints) - 1
+    if (last := len(prints) - 1) < clock:
+        return None
 
     def repeats(period: int, step: int) -> bool:
         return np.array_equal(board(step), board(step + period))

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import msgspec
 
-from ..accounts import event_namers
+from ..accounts import event_namers, outliner
 from ..errors import InputError, LifeReplayError
 from ..explanation import Fact, Outline
 from ..family import AnyFamily, Counter, Family, Outcome, StepView, Transition
@@ -17,6 +17,7 @@ from ..planes import Plane
 from ..rules import Rules
 from .declaration import Declaration, declaration_of, require, rule_values
 from .gates import StoredCircuit, check_circuit, stored_circuit, transition_of
+from .likeness import Rule, steps_alike
 from .script import Reading, Script, check_script
 
 
@@ -108,16 +109,25 @@ class Carrier:
 
     def agrees_with(self, family: AnyFamily) -> bool:
         """Whether `family` has the same arrays, rules and circuits, gate for gate."""
-        own, other = self.declared, declaration_of(family)
-        if (own.evidence, own.matched, [*own.rules]) != (
-            other.evidence,
-            other.matched,
-            [*other.rules],
-        ):
-            return False
+        return self._matches(family, lambda own, other: False)
+
+    def behaves_as(self, family: AnyFamily) -> bool:
+        """Whether `family` has the same arrays and rules, and takes the same Steps."""
+        return self._matches(family, steps_alike)
+
+    def _matches(self, family: AnyFamily, excused: Callable[[Rule, Rule], bool]) -> bool:
+        """`excused` judges each setting at which the circuits differ."""
+
+        def shape(declared: Declaration) -> object:
+            return declared.evidence, declared.matched, declared.rules.keys()
+
+        def is_alike(values: Mapping[str, object], circuit: StoredCircuit) -> bool:
+            own, other = (self.family, self.rules_from(values)), (family, family.make_rules(values))
+            return stored_circuit(*other) == circuit or excused(own, other)
+
         with suppress(InputError):
-            return all(
-                stored_circuit(family, family.make_rules(msgspec.json.decode(key))) == rule.circuit
+            return shape(self.declared) == shape(declaration_of(family)) and all(
+                is_alike(msgspec.json.decode(key), rule.circuit)
                 for key, rule in list(self._rules.items())
             )
         return False
@@ -137,14 +147,16 @@ class Carrier:
         if source is None:
             raise InputError(
                 f"a change of rules needs the source of {name}, which a replay does not hold",
-                "install its package, or begin the command with lifereplay --load FILE.py",
+                "install its package, or add --load FILE.py",
             )
-        if not self.agrees_with(source):
+        if not self.behaves_as(source):
             raise InputError(
-                f"the loaded family {name} differs from the rule that the replay stores",
+                f"the loaded family {name} differs in its rules, arrays or Steps from the replay's",
                 "load the source that recorded it, or record a new run",
             )
         own = source.make_rules({**rules.as_dict(), **changes})
+        if _key(known := self.rules_from(own.as_dict())) in self._rules:
+            return known
         rule = msgspec.structs.replace(carried_rule(source, own), family=self.declared)
         return self.learn(own.as_dict(), rule)
 
@@ -156,7 +168,7 @@ class Carrier:
             source = self.loaded()
         except LifeReplayError:  # A package that fails to load must not hide the stored words.
             return None
-        if not (source and self.agrees_with(source)):
+        if not (source and self.behaves_as(source)):
             return None
         return source, replace(step, rules=source.make_rules(step.rules.as_dict()))
 
@@ -170,7 +182,7 @@ class Carrier:
 
     def _outlines(self, step: StepView[Any], cell: Cell) -> Iterable[Outline]:
         if author := self._author(step):
-            return author[0].outlines(author[1], cell)
+            return outliner(author[0])(author[1], cell)
         return self._reading(step, cell).outlines()
 
     def _event(self, step: StepView[Any], cell: Cell) -> str | None:

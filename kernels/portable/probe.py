@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
+from ..accounts import MAX_OFFSET
 from ..arrangements import COMPASS
 from ..family import AnyFamily
 from ..packing import OCCUPANCY
 from ..rules import Rules
-from .script import MAX_OFFSET, Anchor, Place
+from .script import Anchor, Place
 
 # A printed symbol is one private character, which no change of case or escaping alters.
 _FIRST_MARK, _SIDE = 0xF0000, 2 * MAX_OFFSET + 1

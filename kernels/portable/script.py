@@ -7,13 +7,14 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from ..accounts import MAX_OFFSET
 from ..explanation import Fact, Outline
 from ..family import StepView
 from ..grid import Cell
 from ..packing import OCCUPANCY
 from .declaration import Color, Declaration, Label, Nibble, Text, require
 
-MAX_QUESTIONS, MAX_OFFSET, MAX_FACTS, MAX_OUTLINES = 64, 8, 64, 16
+MAX_QUESTIONS, MAX_FACTS, MAX_OUTLINES = 64, 64, 16
 
 Anchor: TypeAlias = Literal["cell", "counterpart"]
 Offset: TypeAlias = Annotated[int, Meta(ge=-MAX_OFFSET, le=MAX_OFFSET)]

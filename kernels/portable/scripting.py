@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 import msgspec
 import numpy as np
 
-from ..accounts import event_namers
+from ..accounts import event_namers, outliner
 from ..errors import authors_line
 from ..explanation import Fact, Outline
-from ..family import AnyFamily, StepView, moore_outline
+from ..family import AnyFamily, StepView
 from ..grid import Cell
 from ..rules import Rules
 from .probe import Asked, Probe, Question, Region, Untraceable, cell_at, place_of, template
@@ -41,9 +41,9 @@ def script_of(family: AnyFamily, rules: Rules) -> Script:
     if writer.untraced:
         facts += writer.roots(list(_plain_facts(family)), "facts", MAX_FACTS)
     troubles = len(writer.untraced)
-    outlines = writer.roots([family.outlines], "outlines", MAX_OUTLINES)
+    outlines = writer.roots([outliner(family)], "outlines", MAX_OUTLINES)
     if len(writer.untraced) > troubles:
-        outlines = writer.roots([moore_outline], "outlines", 1)
+        outlines = writer.roots([outliner(family, declared=False)], "outlines", 1)
     troubles = len(writer.untraced)
     events = writer.roots(list(event_namers(family)), "event", 256)
     if len(writer.untraced) > troubles:

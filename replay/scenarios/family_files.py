@@ -30,7 +30,7 @@ def load_family(source: str | Path | AnyFamily) -> AnyFamily:
     if others:
         raise InputError(
             f"{source} registers {', '.join(each.name for each in families)}",
-            f"name one, and begin the command with lifereplay --load {source}",
+            f"name one, and add --load {source}",
         )
     return first
 

@@ -1,7 +1,7 @@
 """Hands a survey's runs to the workers and keeps what they finish."""
 
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import islice
@@ -50,12 +50,14 @@ class _Team(NamedTuple):
         count = usable_cores() if workers is None else workers
         return cls(require_count(count, "workers", minimum=1, maximum=MAX_WORKERS), scheduler)
 
-    def started(self, plan: SurveyPlan) -> AbstractContextManager[Workers]:
+    def started(
+        self, plan: SurveyPlan, stop: Callable[[], bool]
+    ) -> AbstractContextManager[Workers]:
         if self.scheduler:
             from .cluster import cluster_workers
 
             return cluster_workers(self.scheduler)
-        return local_workers(min(self.local, plan.runs))
+        return local_workers(min(self.local, plan.runs), stop)
 
 
 def survey(
@@ -119,9 +121,13 @@ def _complete(
     progress: Progress,
 ) -> None:
     """Add the missing runs to `results`, and to the journal as they finish."""
-    with team.started(plan) as workers, journal as append, held_signals() as signals:
+
+    def stop() -> bool:
+        return bool(signals)
+
+    with team.started(plan, stop) as workers, journal as append, held_signals() as signals:
         tasks = _tasks(plan, results, workers)
-        for trial, by_seed in _finished(tasks, workers, lambda: bool(signals)):
+        for trial, by_seed in _finished(tasks, workers, stop):
             if append:
                 append(trial, by_seed)
             results.update(((trial, seed), measured) for seed, measured in by_seed.items())
@@ -158,4 +164,10 @@ def _finished(
             return
         for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:
             trial, seeds = pending.pop(future)
-            yield trial, dict(zip(seeds, workers.result(future), strict=True))
+            try:
+                runs = workers.result(future)
+            except CancelledError:
+                if stop():
+                    continue
+                raise
+            yield trial, dict(zip(seeds, runs, strict=True))

@@ -44,8 +44,17 @@ def parse_sweep(sweep: Sweep, family: AnyFamily) -> dict[str, tuple[Any, ...]]:
         if key in listed:
             raise InputError(f"{key} is swept twice", "give all of its values at once")
         listed[key] = _listed(values, key, MAX_COMBINATIONS)
-    families = [load_family(str(name)) for name in listed.get("family", ())] or [family]
+    families = _families(listed.get("family", [])) or [family]
     return {key: _axis(families, key, values) for key, values in listed.items()}
+
+
+def _families(sources: list[object]) -> list[AnyFamily]:
+    """A table tells them apart by name alone."""
+    named: dict[str, AnyFamily] = {}
+    for family in (load_family(str(source)) for source in sources):
+        if named.setdefault(family.name, family) is not family:
+            raise InputError(f"two swept families are named {family.name}", "rename one")
+    return [*named.values()]
 
 
 def _axis(families: list[AnyFamily], key: str, values: list[object]) -> tuple[Any, ...]:

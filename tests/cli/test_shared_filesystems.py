@@ -164,6 +164,13 @@ def test_without_threads_a_signal_still_saves(busy_writer, system):
     assert replay.verify("run.h5").frames > 1
 
 
+def test_without_threads_a_survey_makes_the_same_table(lifereplay, system):
+    line = "survey life --size 16 -n 50 --seeds 1-9 -j 3 -o"
+    assert run_process(*line.split(), "a.csv", env=system(SYSTEMS["no threads"])).returncode == 0
+    assert lifereplay(line, "b.csv").status == 0
+    assert Path("a.csv").read_text() == Path("b.csv").read_text()
+
+
 def test_without_threads_a_large_board_steps_the_same(lifereplay, system):
     line = "record life --size 4096 -n 200 --every 200 -o"
     assert run_process(*line.split(), "a.h5", env=system(SYSTEMS["no threads"])).returncode == 0

@@ -14,6 +14,7 @@ import h5py
 import pytest
 
 from lifereplay import kernels, replay
+from lifereplay.kernels.measure.counts import tally
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "tests" / "frozen"
@@ -81,6 +82,63 @@ def test_only_a_change_of_rules_needs_the_source(lifereplay, forget):
     assert "5 would spare it" in lifereplay("explain run.h5 --cell 1,1 --at 1").out
     rewrite("proposal | spared", "proposal")
     assert "differs" in lifereplay("--load truce.py step run.h5 --set mourners=3").err
+
+
+def test_a_source_that_takes_the_same_steps_may_change_the_rules(lifereplay, forget):
+    lifereplay("record truce.py -o run.h5 --size 12 --steps 2")
+    rewrite("proposal | spared", "proposal ^ spared")
+    for mourners in ("2", "5", "3"):
+        changed = lifereplay(f"step run.h5 --set mourners={mourners} --load truce.py")
+        assert changed.status == 0, changed
+    assert lifereplay("verify run.h5 --load truce.py").status == 0
+    forget()
+    assert lifereplay("verify run.h5").status == 0
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ('"toll": toll,', '"toll": count,'),
+        ("proposal | spared", "proposal | spared | (board & kernels.planes.every(1000))"),
+        ("proposal | spared", "proposal | spared | neighbor_count(board | ~board).at_most(5)"),
+    ],
+    ids=["evidence", "a late clock", "the walls"],
+)
+def test_a_source_that_takes_other_steps_may_not(lifereplay, change):
+    lifereplay("record truce.py -o run.h5 --size 12 --steps 2")
+    rewrite(*change)
+    assert "differs" in lifereplay("step run.h5 --set mourners=2 --load truce.py").err
+
+
+def test_the_default_outline_is_as_wide_as_the_rule_reads(lifereplay, forget):
+    rewrite("outlines=outlines,", "")
+    lifereplay("record truce.py -o run.h5 --size 12 --steps 1")
+    (own,) = replay.World.create("truce", size=12).explain((5, 5)).next.outlines
+    assert len(own.cells) == 24
+    forget()
+    assert replay.explain("run.h5", (5, 5)).next.outlines == (own,)
+
+
+def test_two_swept_files_may_not_share_a_name(lifereplay):
+    Path("other.py").write_text(TRUCE.replace("proposal | spared", "proposal"))
+    refused = lifereplay("survey life -o t.csv --sweep family=truce.py,other.py")
+    assert "two swept families are named truce" in refused.err
+
+
+def test_an_empty_board_that_one_clock_alone_fills_is_not_extinct():
+    rewrite(
+        "proposal | spared", "proposal | (kernels.planes.every(100) & ~kernels.planes.every(3))"
+    )
+    (row,) = replay.survey("truce.py", seeds=1, size=8, steps=30, density=0).rows
+    assert row["regime"] == "too short"
+
+
+def test_clocks_that_take_longer_than_any_run_to_repeat_give_no_period():
+    clocks = "kernels.planes.every(10**15) ^ kernels.planes.every(10**15 + 5 - rules.mourners)"
+    rewrite("proposal | spared", f"board & ~({clocks})")
+    world = replay.World.create(replay.load_family("truce.py"), size=8, rules={"mourners": 6})
+    assert world.clock > 2**64
+    assert tally(world, 30).cycle is None
 
 
 def test_verify_tells_when_the_loaded_family_differs(lifereplay):
@@ -162,17 +220,40 @@ def test_a_partial_file_is_recovered_without_the_source(lifereplay, forget):
     assert replay.verify("run.h5").stored_rule == "truce"
 
 
+PROJECT = """
+[build-system]
+requires = ["flit_core"]
+build-backend = "flit_core.buildapi"
+
+[project]
+name = "truces"
+version = "1.0"
+description = "One family that loads, and one that does not"
+
+[project.entry-points."lifereplay.families"]
+truce = "truces"
+broken = "truces_missing:FAMILY"
+"""
+
+
 def test_an_installed_package_adds_its_family(tmp_path):
-    record = tmp_path / "site" / "truces-1.0.dist-info"
-    record.mkdir(parents=True)
-    shutil.move("truce.py", record.parent / "truces.py")
-    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: truces\nVersion: 1.0\n")
-    entries = "[lifereplay.families]\ntruce = truces\nbroken = truces_missing:FAMILY\n"
-    (record / "entry_points.txt").write_text(entries)
+    project, site = tmp_path / "project", tmp_path / "site"
+    project.mkdir()
+    shutil.move("truce.py", project / "truces.py")
+    (project / "pyproject.toml").write_text(PROJECT)
+    offline = [
+        "--no-index",
+        "--no-build-isolation",
+        "--no-cache-dir",
+        "--disable-pip-version-check",
+    ]
+    install = [sys.executable, "-m", "pip", "install", *offline, "--target", site, project]
+    subprocess.run(install, check=True)
+    shutil.rmtree(project)
 
     def run(line):
         command = [sys.executable, "-m", "lifereplay.cli", *line.split()]
-        environment = os.environ | {"PYTHONPATH": str(record.parent)}
+        environment = os.environ | {"PYTHONPATH": str(site)}
         return subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
 
     listed = run("list")

@@ -6,7 +6,7 @@ import resource
 import signal
 import subprocess
 import sys
-import threading
+import traceback
 
 import pytest
 from support import run_process
@@ -180,11 +180,11 @@ def test_a_long_run_is_abandoned_when_its_survey_fails():
         raise RuntimeError
 
     # Finishing the second run would take hours.
-    others = set(threading.enumerate())
     options = {"seeds": 1, "steps": 10**7, "sweep": {"size": "4,4096"}, "workers": 2}
     with pytest.raises(RuntimeError):
         replay.survey("mutual-aid-sustained", progress=fail, **options)
-    assert set(threading.enumerate()) <= others
+    stacks = [traceback.extract_stack(top) for top in sys._current_frames().values()]
+    assert not any(frame.name == "run_seeds" for stack in stacks for frame in stack)
 
 
 def test_a_full_disk_keeps_the_finished_rows(table, finished):
