@@ -12,14 +12,14 @@ from ..replay.diffing.verdict import verdict
 from ..replay.files.control import no_progress
 from ..replay.files.pipes import keeping_pipes
 from ..replay.files.threads import map_frames
-from ..replay.runs.reader import Checking
+from ..replay.runs.reader import Checking, reading
 from .drawing.projection import Crop, Projection
 from .drawing.theme import RUN_A, RUN_B
 from .figures.comparison import Comparer
 from .figures.figure import annotated_pictures
 from .figures.timeline import TimeAxis
 from .outputs.destination import DEFAULT_FPS, Destination, Rendered, is_page, refuse_for_page
-from .selection import Run, frames_at, opened, strided
+from .selection import Run, frames_at, strided
 
 
 @keeping_pipes()
@@ -48,7 +48,7 @@ def render_diff(
     difference = difference or diff(_path(a), _path(b))
     # An altered cell is just what the picture should show, and its note names the damage.
     checks: list[Checking] = ["order" if found else "used" for found in difference.damage]
-    with opened(a, checks[0]) as run_a, opened(b, checks[1]) as run_b:
+    with reading(a, checks[0]) as run_a, reading(b, checks[1]) as run_b:
         if not destination:
             from .page.two_runs import diff_page
 

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from ..kernels import Cell, InputError
 from ..replay.files.control import no_progress
+from ..replay.runs.reader import reading
 from .figures.lesson import lesson_of
 from .figures.slides import lesson_slides, lesson_still
 from .outputs.destination import Destination, Rendered
-from .selection import Run, opened
+from .selection import Run
 
 DEFAULT_HOLD = 4
 _MIN_HOLD, _MAX_HOLD = 0.1, 100
@@ -32,7 +33,7 @@ def render_lesson(
             f"a stage cannot be held for {hold:g} seconds", f"use {_MIN_HOLD} to {_MAX_HOLD}"
         )
     destination = Destination.of(output, 1 / hold, loop=True, pages=False)
-    with opened(run, "used") as replay:
+    with reading(run, "used") as replay:
         world = replay.select(at, frame).world
         explanation = world.explain(cell)
         if explanation.about == "last":

@@ -8,6 +8,7 @@ from ..replay import Frame, Progress, Replay
 from ..replay.files.control import no_progress
 from ..replay.files.threads import map_frames
 from ..replay.runs.heat import counted_steps, heat
+from ..replay.runs.reader import reading
 from ..replay.runs.timeline import fresh_frames
 from .drawing.canvas import Picture
 from .drawing.palette import Palette
@@ -25,7 +26,7 @@ from .outputs.destination import (
     png_bytes,
     refuse_for_page,
 )
-from .selection import Run, frames_at, opened, strided
+from .selection import Run, frames_at, strided
 
 
 def render(
@@ -72,7 +73,7 @@ def render(
         others = {"--at": at is not None, "--frame": frame is not None, "--stride": stride != 1}
         others |= {"--cell": cell is not None, "--stages": stages}
         _check_heat(destination, others | {"--deaths": deaths, "--no-color": not color})
-    with opened(run, "used") as replay:
+    with reading(run, "used") as replay:
         grid = replay.grid
         panels = _panel_count(replay.family, stages, bare, cell)
         projection = Projection.of(grid, crop, scale, panels)

@@ -1,7 +1,6 @@
 """Which frames of a run are drawn."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
@@ -9,14 +8,8 @@ from typing import TypeAlias
 from ..kernels.world import require_count
 from ..replay import Frame, Replay
 from ..replay.format.schema import frames_per_chunk
-from ..replay.runs.reader import Checking, open_replay
 
 Run: TypeAlias = str | Path | Replay
-
-
-def opened(run: Run, check: Checking) -> AbstractContextManager[Replay]:
-    """`run`, ready to read. A replay that the caller opened stays open."""
-    return nullcontext(run.checking(check)) if isinstance(run, Replay) else open_replay(run, check)
 
 
 def strided(first: int, last: int, stride: int) -> range:

@@ -3,7 +3,8 @@
 from ...kernels import Cell, InputError
 from ...replay import Progress, Replay
 from ...replay.files.control import no_progress
-from ..selection import Run, opened
+from ...replay.runs.reader import reading
+from ..selection import Run
 from .document import Page
 from .payload import Payload, RunPart
 
@@ -27,7 +28,7 @@ def run_page(
 
     It opens on generation `at` or the stored `frame`, by default its first, and inspects `cell`.
     """
-    with opened(run, "all") as replay:
+    with reading(run, "all") as replay:
         first, last = replay.span(first, last)
         start = (first, 0) if (at, frame) == (None, None) else _moment(replay, at, frame)
         if not first <= start[0] <= last:

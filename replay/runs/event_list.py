@@ -10,7 +10,7 @@ import numpy as np
 from ...kernels import Cell, Counter, InputError
 from ...kernels.errors import unknown
 from .frame import Frame
-from .reader import Replay, open_replay
+from .reader import Replay, reading
 
 
 class Event(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -31,7 +31,7 @@ def events(
 ) -> Iterator[Event]:
     """Each event of these kinds, by generation and then in row order. The run is read as needed."""
     with ExitStack() as stack:
-        run = run if isinstance(run, Replay) else stack.enter_context(open_replay(run, "used"))
+        run = stack.enter_context(reading(run, "used"))
         kinds, frames = chosen_kinds(run, kind), run.frames(first, last)
         return _read(frames, kinds, stack.pop_all())
 

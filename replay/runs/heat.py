@@ -14,12 +14,13 @@ from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.family import Counter
 from ...kernels.measure.counts import MAX_STEPS, tally
-from ...kernels.packing import OCCUPANCY, Packed, unpack
+from ...kernels.packing import unpack
 from ..files.control import Progress, no_progress
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
-from .reader import Replay, open_replay
+from .reader import Replay, reading
+from .stacking import with_flips
 from .timeline import checked_entries
 
 CHANGED = "changed"
@@ -52,14 +53,15 @@ def heat(
 
     `kind` is one of the family's events, or `changed`. An edit is no Step, and does not count.
     """
-    if not isinstance(run, Replay):
-        with open_replay(run, "used") as opened:
-            return heat(opened, kind, first=first, last=last, progress=progress)
-    counter = run.family.events.get(kind)
-    if counter is None and kind != CHANGED:
-        raise unknown("kind of event", kind, [*run.family.events, CHANGED])
-    run = run.checking("used") if run.check == "all" else run
-    steps, done = counted_steps(run, first, last), 0
+    with reading(run, "used") as run:
+        counter = run.family.events.get(kind)
+        if counter is None and kind != CHANGED:
+            raise unknown("kind of event", kind, [*run.family.events, CHANGED])
+        return _heat(run, counted_steps(run, first, last), counter, progress)
+
+
+def _heat(run: Replay, steps: range, counter: Counter | None, progress: Progress) -> Heat:
+    done = 0
     counts: Heat = np.zeros(run.grid.shape, np.min_scalar_type(len(steps)))
     for span, times in _repeated_spans(run, steps):
         for taken, part in _events(run, span, counter) if counter else _changes(run, span):
@@ -77,10 +79,12 @@ def _repeated_spans(run: Replay, steps: range) -> Iterator[tuple[range, int]]:
         if cycle := tally(world, min(len(gap), MAX_STEPS)).cycle:
             lap = gap[cycle.start :][: math.lcm(cycle.period, world.clock)]
             if lap and (laps := len(gap[cycle.start :]) // len(lap)) > 1:
-                yield from [(range(start, lap.start), 1)] * (start < lap.start)
+                if start < lap.start:
+                    yield range(start, lap.start), 1
                 yield lap, laps
                 start = lap.start + laps * len(lap)
-    yield from [(range(start, steps.stop), 1)] * (start < steps.stop)
+    if start < steps.stop:
+        yield range(start, steps.stop), 1
 
 
 def _long_gaps(run: Replay, steps: range) -> Iterator[range]:
@@ -119,16 +123,11 @@ def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -
 
 
 def _changes(run: Replay, steps: range) -> Iterator[tuple[int, Heat]]:
-    def flips() -> Iterator[Packed]:
-        before = None
-        for block in run.blocks(steps.start - 1, steps[-1]):
-            boards = block.arrays[OCCUPANCY]
-            earlier = np.concatenate([boards[:1] if before is None else before, boards[:-1]])
-            is_counted = (block.entries["event"] == STEP) & (block.generations >= steps.start)
-            yield (boards ^ earlier)[is_counted]
-            before = boards[-1:]
-
-    return ordered_map(lambda packed: _summed(unpack(packed, 1, run.grid.shape)), flips())
+    counted = (
+        flips[(block.entries["event"] == STEP) & (block.generations >= steps.start)]
+        for block, flips in with_flips(run.blocks(steps.start - 1, steps[-1]))
+    )
+    return ordered_map(lambda packed: _summed(unpack(packed, 1, run.grid.shape)), counted)
 
 
 def _summed(flags: Cells) -> tuple[int, Heat]:

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
@@ -31,9 +32,10 @@ from ..format.integrity import (
 )
 from ..format.schema import EVENTS, Entries
 from ..format.store import Store
+from .agreement import blocks_with_checked_boards, is_worth_simulating
 from .frame import Frame, displayed
 from .gaps import Gap
-from .stacking import blocks_with_checked_boards, is_worth_simulating, stacked
+from .stacking import stacked
 
 Checking: TypeAlias = Literal["all", "used", "order"]
 """What a frame must pass before it is handed out.
@@ -264,6 +266,11 @@ def open_replay(path: str | Path, check: Checking = "all") -> Replay:
 
 
 open = open_replay  # Users write `replay.open`.
+
+
+def reading(run: str | Path | Replay, check: Checking) -> AbstractContextManager[Replay]:
+    """A path or an open replay, ready to read. One that the caller opened stays open."""
+    return nullcontext(run.checking(check)) if isinstance(run, Replay) else open_replay(run, check)
 
 
 def _with_rebuilt(world: World, imported: Mapping[str, Cells], before: World) -> World:

@@ -1,6 +1,7 @@
 """A recorded run's regime, and its counts Step by Step."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,11 @@ from ...kernels import InputError
 from ...kernels.engine.stepper import CHANGED, FINGERPRINT, FIRST_COUNTER, POPULATION
 from ...kernels.measure.counts import MAX_STEPS, Tally, tally
 from ...kernels.measure.regime import Regime, classify
-from ...kernels.packing import OCCUPANCY, differing_frames, populations
-from ..errors import Problem
+from ...kernels.packing import OCCUPANCY, populations
 from ..files.control import Progress, no_progress
-from ..format.integrity import first_true
-from ..format.schema import frames_per_chunk
-from .gaps import missed_arrival
+from .agreement import require_agreement
 from .reader import Replay
+from .stacking import with_flips
 from .timeline import fresh_frames
 
 
@@ -44,13 +43,10 @@ def regime(run: Replay, progress: Progress = no_progress) -> Regime:
 def time_series(run: Replay, progress: Progress = no_progress) -> TimeSeries:
     """Count the whole run, for a chart."""
     _require_measurable(run, max(run.last_generation - run.first_generation, len(run) - 1))
-    starts, family, run = (
-        [start for start, _ in fresh_frames(run)],
-        run.family,
-        run.checking("used"),
-    )
+    starts = [start for start, _ in fresh_frames(run)]
+    family, run = run.family, run.checking("used")
     parts = []
-    for start, stop in zip(starts, [*starts[1:], len(run)], strict=True):
+    for start, stop in pairwise([*starts, len(run)]):
         counted = _tally_of(run, start, stop, progress)
         steps = np.arange(counted.steps + 1)
         parts.append((counted.world.generation + steps, counted.rows(steps), steps > 0))
@@ -87,40 +83,21 @@ def _tally_of(run: Replay, start: int, stop: int, progress: Progress) -> Tally:
         counts = np.concatenate(list(_stored_counts(run, start, stop, progress)))
         return Tally.of(world, steps, counts, lambda step: run[start + step].world.packed)
     counted = tally(world, steps, progress)
-    _require_agreement(run, start, stop, counted)
+    require_agreement(run.store, start, stop, counted)
     return counted
 
 
 def _stored_counts(run: Replay, start: int, stop: int, progress: Progress) -> Iterator[np.ndarray]:
     """Rows like those of `Stepper.counts`, from checked frames."""
-    before, events = None, run.family.events.values()
-    for block in run.stored_blocks(start, stop):
+    events = run.family.events.values()
+    for block, flips in with_flips(run.stored_blocks(start, stop)):
         boards = block.arrays[OCCUPANCY]
-        earlier = np.concatenate([boards[:1] if before is None else before, boards[:-1]])
         rows = np.zeros((len(block), FIRST_COUNTER + len(events)), np.int64)
         rows[:, FINGERPRINT] = [hash(board.tobytes()) for board in boards]
-        rows[:, POPULATION], rows[:, CHANGED] = populations(boards), populations(boards ^ earlier)
+        rows[:, POPULATION], rows[:, CHANGED] = populations(boards), populations(flips)
         for column, kind in enumerate(events, FIRST_COUNTER):
             for at in range(len(block)) if kind.array in block.arrays else ():
                 evidence = {kind.array: block.cells(kind.array, at)}
                 rows[at, column] = kind.count(evidence) * kind.cells_each
         yield rows.view(np.uint64)
-        before = boards[-1:]
         progress(block.indices.stop - start, stop - start)
-
-
-def _require_agreement(run: Replay, start: int, stop: int, counted: Tally) -> None:
-    """Hold the stored populations, and the boards as far as they were simulated, to `counted`."""
-    store, entries = run.store, run.store.entries(start, stop)
-    generations, stepper = entries["generation"], counted.world.stepper()
-    simulated = generations[generations <= stepper.generation + counted.steps_read].tolist()
-    for at in range(1, len(simulated), size := frames_per_chunk(run.grid)):
-        boards = stepper.arrays(simulated[at : at + size], evidence=False)[OCCUPANCY]
-        stored = store.packed(OCCUPANCY, start + at, start + at + len(boards))
-        for wrong in first_true(differing_frames(boards, stored)):
-            raise missed_arrival(store, start + at + wrong)
-    expected = counted.populations(generations - counted.world.generation)
-    for at in first_true(expected != entries["population"]):
-        stored = entries["population"][at]
-        message = f"the run has {expected[at]} live cells but population says {stored}"
-        raise store.damaged(Problem(message, int(generations[at]), start + at, OCCUPANCY))

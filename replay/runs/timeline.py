@@ -8,8 +8,8 @@ import numpy as np
 from ...kernels.measure.counts import tally
 from ..format.integrity import checked, digest_problems, earliest, order_problems
 from ..format.schema import STEP, Entries
+from .agreement import is_worth_simulating, population_problems
 from .reader import Replay
-from .stacking import is_worth_simulating
 
 
 def fresh_frames(run: Replay) -> Iterator[tuple[int, int]]:
@@ -40,8 +40,7 @@ def _ordered_entries(run: Replay) -> Iterator[tuple[int, Entries]]:
 def _follows_from_first(run: Replay, start: int, entries: Entries) -> bool:
     if not is_worth_simulating(run.store, len(entries)):
         return False
-    populations = tally(run[start].world, len(entries) - 1).populations(np.arange(len(entries)))
-    return np.array_equal(populations, entries["population"])
+    return not any(population_problems(start, entries, tally(run[start].world, len(entries) - 1)))
 
 
 def _check_digests(run: Replay, start: int, stop: int) -> None:
