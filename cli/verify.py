@@ -61,7 +61,7 @@ def verify(
 
 
 def _show(checks: list["Check"]) -> None:
-    from ..replay.checking.goldens import tally
+    from ..replay.checking.goldens import status_totals
 
     for check in checks:
         if check.status == "error":
@@ -72,4 +72,4 @@ def _show(checks: list["Check"]) -> None:
         if details := check.details():
             show(*(f"      {line}".rstrip() for line in details))
     if len(checks) > 1:
-        show("", tally(checks))
+        show("", status_totals(checks))

@@ -9,7 +9,7 @@ import msgspec
 from ...kernels import LifeReplayError
 from ...replay import Check
 from ...replay.checking.discovery import files_in
-from ...replay.checking.goldens import tally
+from ...replay.checking.goldens import status_totals
 from ...replay.text import printable
 from .document import write_html
 from .failures import failure_page
@@ -45,7 +45,7 @@ def write_report(
     html = _DOCUMENT.format(
         # A frame is bound by its parent's policy too.
         policy=policy([script, inner.script], [style, inner.style]),
-        title=f"lifereplay verify: {tally(checks)}",
+        title=f"lifereplay verify: {status_totals(checks)}",
         icon=icon(),
         style=style,
         entries="\n".join(_entries(checks)),

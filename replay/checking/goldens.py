@@ -77,7 +77,7 @@ def verify_all(
     ]
 
 
-def tally(checks: Sequence[Check]) -> str:
+def status_totals(checks: Sequence[Check]) -> str:
     """Such as `3 replays: 2 passed, 1 failed`."""
     counts = Counter(check.status for check in checks)
     return f"{counted(len(checks), 'replay')}: " + ", ".join(f"{n} {s}" for s, n in counts.items())

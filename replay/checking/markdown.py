@@ -7,7 +7,7 @@ from pathlib import Path
 from ..files.output import staged_output
 from ..text import printable
 from .discovery import files_in
-from .goldens import Check, tally
+from .goldens import Check, status_totals
 
 _MOST_DETAILED = 50  # GitHub drops a summary of more than a megabyte.
 
@@ -23,7 +23,7 @@ def write_markdown(
 
 def _lines(checks: Sequence[Check]) -> Iterator[str]:
     """Users' text goes only in code, where no markup, link, mention or emoji is made of it."""
-    yield f"## lifereplay verify: {tally(checks)}\n"
+    yield f"## lifereplay verify: {status_totals(checks)}\n"
     ordered = sorted(checks, key=lambda check: (check.ok, check.status == "passed"))
     for number, check in enumerate(ordered):
         status = check.status if check.ok else f"**{check.status.upper()}**"

@@ -24,7 +24,7 @@ class Overrides(NamedTuple):
 NO_OVERRIDES = Overrides()
 
 
-class Header(NamedTuple):
+class RuleString(NamedTuple):
     """What a rule string says."""
 
     rule: str | None
@@ -47,12 +47,12 @@ def is_emulated(rule: str) -> bool:
     return parse_rule(rule).lives(0, 0)
 
 
-def parse_header(text: str, overrides: Overrides) -> Header:
+def parse_rule_string(text: str, overrides: Overrides) -> RuleString:
     rule, _, suffix = (part.strip() for part in text.rstrip(", \t").partition(":"))
     grid = _parse_grid("".join(suffix.split()).upper(), overrides) if suffix else None
     history = re.fullmatch(r"(?i)(.+)history", rule)
     rule = history[1] if history else rule
-    return Header(_parse_rule(rule, overrides) if rule else None, grid, bool(history))
+    return RuleString(_parse_rule(rule, overrides) if rule else None, grid, bool(history))
 
 
 def _parse_rule(text: str, overrides: Overrides) -> str:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ...kernels.errors import InputError
 from ...kernels.life_rule import LIFE
 from .comments import split_comments, tagged
-from .golly import Overrides, parse_header
-from .pattern import Pattern, Row, check_extent, no_cells, paint, split_lines
+from .golly import Overrides, parse_rule_string
+from .pattern import Pattern, Row, check_extent, joined_rows, no_cells, split_lines
 from .plaintext import parse_row
 
 _PAIR = r"([+-]?[0-9]{1,18})[^\S\n]+([+-]?[0-9]{1,18})"
@@ -27,8 +27,8 @@ def parse_life_105(text: str, overrides: Overrides) -> Pattern:
         elif line and not line.startswith("#"):
             rows.append(Row(x, y, parse_row(line, number)))
             y += 1
-    rule, grid, _ = parse_header(rule_text, overrides)
-    cells, position = paint(rows)
+    rule, grid, _ = parse_rule_string(rule_text, overrides)
+    cells, position = joined_rows(rows)
     return Pattern(cells, rule=rule, grid=grid, position=position)
 
 
@@ -40,7 +40,7 @@ def _block_offset(text: str, number: int) -> tuple[int, int]:
 
 def parse_life_106(text: str, overrides: Overrides) -> Pattern:
     comments, body = split_comments(text)
-    rule, grid, _ = parse_header(tagged(comments, "#R"), overrides)
+    rule, grid, _ = parse_rule_string(tagged(comments, "#R"), overrides)
     if not body:
         return Pattern(no_cells(), rule=rule, grid=grid)
     x, y = _coordinates(text)

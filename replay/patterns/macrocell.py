@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from ...kernels.errors import InputError
 from ...kernels.grid import Cells, Mask, live_box
 from .comments import split_comments, tagged
-from .golly import Overrides, parse_header
+from .golly import Overrides, parse_rule_string
 from .macrocell_lines import LEAF_LEVEL, LEAF_SIDE, Tree, parse_nodes
 from .pattern import Pattern, check_extent, no_cells
 
 
 def parse_macrocell(text: str, overrides: Overrides) -> Pattern:
     comments, body = split_comments(text.lstrip().partition("\n")[2])
-    rule, grid, has_history = parse_header(tagged(comments, "#R"), overrides)
+    rule, grid, has_history = parse_rule_string(tagged(comments, "#R"), overrides)
     tree = parse_nodes(body, first_line=text.count("\n", 0, len(text) - len(body)) + 1)
     has_states = bool((tree.levels < LEAF_LEVEL).any())
     if has_states:

@@ -63,7 +63,7 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def paint(rows: Sequence[Row]) -> tuple[Cells, tuple[int, int]]:
+def joined_rows(rows: Sequence[Row]) -> tuple[Cells, tuple[int, int]]:
     """The smallest box that holds all the rows, and its top left."""
     if not rows:
         return no_cells(), (0, 0)

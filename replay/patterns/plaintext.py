@@ -9,7 +9,7 @@ from ...kernels.errors import InputError
 from ...kernels.grid import Cells
 from .comments import comment_lines
 from .golly import Overrides
-from .pattern import Pattern, Row, check_extent, paint, split_lines
+from .pattern import Pattern, Row, check_extent, joined_rows, split_lines
 
 DEAD, ALIVE = ".", "O*oX"
 
@@ -27,7 +27,9 @@ def parse_plaintext(text: str, overrides: Overrides) -> Pattern:
     drawn = [(y, number, line) for y, (number, line) in enumerate(picture) if line]
     indent = min((len(line) - len(line.lstrip()) for _, _, line in drawn), default=0)
     check_extent(max((len(line) - indent for _, _, line in drawn), default=0), len(drawn))
-    cells, _ = paint([Row(0, y, parse_row(line[indent:], number)) for y, number, line in drawn])
+    cells, _ = joined_rows(
+        [Row(0, y, parse_row(line[indent:], number)) for y, number, line in drawn]
+    )
     return Pattern(cells)
 
 

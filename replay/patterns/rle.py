@@ -5,7 +5,7 @@ import re
 from ...kernels.errors import InputError
 from ...kernels.grid import Grid
 from .comments import split_comments, tagged
-from .golly import Overrides, centered, parse_header
+from .golly import Overrides, centered, parse_rule_string
 from .pattern import Pattern
 from .rle_runs import decode_runs
 
@@ -27,7 +27,7 @@ def parse_rle(text: str, overrides: Overrides) -> Pattern:
     if HEADER_START.match(body):
         first_line, _, body = body.partition("\n")
         box, rule_text = _parse_first_line(first_line)
-    rule, grid, has_history = parse_header(rule_text or tagged(comments, "#r"), overrides)
+    rule, grid, has_history = parse_rule_string(rule_text or tagged(comments, "#r"), overrides)
     body, end, _ = _without_comments(body).partition("!")
     cells = decode_runs(_plain_runs(body, _HISTORY_TAGS if has_history else _PLAIN_TAGS))
     if not end and len(cells) < box[1]:
