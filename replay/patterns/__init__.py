@@ -1,16 +1,8 @@
-"""Pattern files: RLE, plaintext, Life 1.05, Life 1.06 and macrocell, and the built-in names."""
+"""Pattern files: RLE, plaintext, Life 1.05, Life 1.06 and macrocell, and the built-in names.
 
-from .builtin import BUILTIN_PATTERNS
-from .pattern import Pattern
-from .plaintext import format_cells
-from .reading import parse_pattern, read_pattern
-from .rle_writer import format_rle
+`__init__.pyi` lists the public names. Each loads on first use, so a soup needs no parser.
+"""
 
-__all__ = [
-    "BUILTIN_PATTERNS",
-    "Pattern",
-    "format_cells",
-    "format_rle",
-    "parse_pattern",
-    "read_pattern",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

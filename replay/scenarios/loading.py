@@ -14,10 +14,11 @@ from ...kernels.grid import Size
 from ...kernels.registry import family_key, family_names, find_family
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
+from .. import patterns
 from ..files.control import Progress, no_progress
 from ..files.kinds import is_file
 from ..files.sources import blaming, is_bare_name, read_limited
-from ..patterns import Pattern, parse_pattern, read_pattern
+from ..patterns import Pattern
 from ..patterns.golly import Overrides
 from .family_files import is_python, load_family
 from .open_plane import has_open_plane, with_room
@@ -175,12 +176,14 @@ def _read(path: Path) -> _Found:
 
 
 def _lone_placement(source: str | Path | Pattern, overrides: Overrides) -> Placement:
-    pattern = source if isinstance(source, Pattern) else read_pattern(source, Path(), overrides)
+    pattern = (
+        source if isinstance(source, Pattern) else patterns.read_pattern(source, Path(), overrides)
+    )
     return Placement(pattern, pattern.name)
 
 
 def _placements(written: ScenarioFile, path: Path, overrides: Overrides) -> list[Placement]:
-    read_once = cache(lambda source: read_pattern(source, path.parent, overrides))
+    read_once = cache(lambda source: patterns.read_pattern(source, path.parent, overrides))
     placements = []
     for number, entry in enumerate(written.patterns, 1):
         label = f"{path}: {pattern_label(number)}"
@@ -188,7 +191,7 @@ def _placements(written: ScenarioFile, path: Path, overrides: Overrides) -> list
             if entry.cells is None:
                 pattern = read_once(entry.source)
             else:
-                pattern = parse_pattern(entry.cells.encode(), "cells", overrides)
+                pattern = patterns.parse_pattern(entry.cells.encode(), "cells", overrides)
         pattern = oriented(pattern, entry.flip, entry.rotate)
         placements.append(Placement(pattern, f"{label}: {pattern.name}", entry.at))
     return placements
