@@ -13,6 +13,7 @@ from .timing import ROOT
 GROUPS = (
     "survey",
     "viewer",
+    "page",
     "conform",
     "census",
     "stepping",

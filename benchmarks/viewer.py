@@ -24,7 +24,7 @@ REPLAY_SCENARIO = "mutual-aid"
 SEEKS = 60
 
 # The canvas label changes with the pixels, so each new label at a screen refresh is a Step drawn.
-_COUNT_DRAWN = """async (seconds) => {
+COUNT_DRAWN = """async (seconds) => {
   const canvas = document.querySelector("#boards canvas");
   const began = await new Promise(requestAnimationFrame);
   let [now, shown, drawn] = [began, canvas.ariaLabel, 0];
@@ -36,7 +36,7 @@ _COUNT_DRAWN = """async (seconds) => {
   return drawn / ((now - began) / 1000);
 }"""
 
-_TIME_SEEK = """async (generation) => {
+TIME_SEEK = """async (generation) => {
   const canvas = document.querySelector("#boards canvas");
   const scrubber = document.getElementById("scrubber");
   const wanted = `Generation ${generation.toLocaleString("en-US")}.`;
@@ -52,7 +52,7 @@ _TIME_SEEK = """async (generation) => {
 
 
 def rows(folder, seed):
-    with launched(_require_tool) as browser:
+    with launched(require_tool) as browser:
         for family in FAMILIES:
             rate = _drawn(browser, family, seed)
             # Chromium refreshes 60 times a second, so the goal is met when none is skipped.
@@ -64,7 +64,7 @@ def rows(folder, seed):
         yield Row(f"{name} seek, {SIDE}² × {REPLAY_STEPS}", time, "the goal", 100, 1, "ms")
 
 
-def _require_tool(name: str) -> str:
+def require_tool(name: str) -> str:
     if path := shutil.which(name):
         return path
     raise SystemExit(f"{name} is not installed; install it or set LIFEREPLAY_BROWSER")
@@ -85,8 +85,8 @@ def _drawn(browser: Browser, family: str, seed: int) -> float:
     with _opened(browser, family, size=SIDE, seed=seed) as page:
         page.select_option("#speed", "60")
         page.click("#play")
-        page.evaluate(_COUNT_DRAWN, 2)  # A browser is still busy starting for its first seconds.
-        return float(page.evaluate(_COUNT_DRAWN, PLAY_SECONDS))
+        page.evaluate(COUNT_DRAWN, 2)  # A browser is still busy starting for its first seconds.
+        return float(page.evaluate(COUNT_DRAWN, PLAY_SECONDS))
 
 
 def _seek_milliseconds(browser: Browser, path: Path, seed: int) -> list[float]:
@@ -94,4 +94,4 @@ def _seek_milliseconds(browser: Browser, path: Path, seed: int) -> list[float]:
     generations = random.Random(seed).sample(range(1, REPLAY_STEPS), SEEKS)
     replay.record(REPLAY_SCENARIO, path, size=SIDE, steps=REPLAY_STEPS, seed=seed)
     with _opened(browser, path) as page:
-        return [page.evaluate(_TIME_SEEK, generation) for generation in generations]
+        return [page.evaluate(TIME_SEEK, generation) for generation in generations]

@@ -65,10 +65,18 @@ def conform(
     if junit:
         replay.write_junit([result.as_check()], junit, name="lifereplay conform", inputs=command)
     if save and result.failures:
-        from ..render import render_diff
-
         ours, theirs = replay.save_failure(result.failures[0], save, force=force)
         tell(f"saved {ours} and {theirs}")
-        tell(f"open {render_diff(ours, theirs, save / 'diff.html').path} to inspect the failure")
+        _save_page(ours, theirs, save / "diff.html")
     if not result.ok:
         raise Exit(TROUBLE if result.status == "error" else FAILED)
+
+
+def _save_page(ours: Path, theirs: Path, page: Path) -> None:
+    from ..render import render_diff
+    from ..replay import InputError
+
+    try:
+        tell(f"open {render_diff(ours, theirs, page).path} to inspect the failure")
+    except InputError as error:  # The verdict stands, even if the board is too large for a page.
+        tell(f"no page: {error}")

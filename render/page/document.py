@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 
 from ...replay.files.output import staged_output
+from ...replay.text import printable
 from ..outputs.destination import Rendered
 from .shell import PAYLOAD_MARK, shell
 
@@ -30,7 +31,7 @@ class Page:
 
     def _repr_html_(self) -> str:
         """The caption is what remains where a notebook is not trusted to show frames."""
-        names = " and ".join(path.name for path in self.inputs)
+        names = " and ".join(printable(path.name) for path in self.inputs)
         caption = escape(f"{names}, generations {self.generations[0]} to {self.generations[-1]}")
         frame = f'sandbox="allow-scripts" title="{caption}" style="{_NOTEBOOK_STYLE}"'
         return f'<iframe {frame} srcdoc="{escape(self.html)}"></iframe><p>{caption}</p>'

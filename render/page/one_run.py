@@ -1,6 +1,6 @@
 """The page of one run."""
 
-from ...kernels import Cell, InputError
+from ...kernels import Cell, InputError, LifeReplayError
 from ...replay import Progress, Replay
 from ...replay.files.control import no_progress
 from ...replay.runs.reader import reading
@@ -50,7 +50,7 @@ def notebook_html(run: Replay) -> str | None:
         return None
     try:
         page = run_page(run)
-    except InputError:
+    except LifeReplayError:
         return None
     return page._repr_html_() if len(page.payload) <= _NOTEBOOK_BYTES else None
 

@@ -82,10 +82,8 @@ class RunPart:
         """What a visitor should know that the board does not show."""
         notes = []
         if self._wrong:
-            notes.append(
-                f"This run departs from its rules in {counted(len(self._wrong), 'Step')}, first "
-                f"at generation {self._wrong[0]:,}. It is shown as stored."
-            )
+            wrong = self._departures()
+            notes.append(f"This run departs from its rules in {wrong}. It is shown as stored.")
         if self._is_untraced:
             notes.append("Some of this family’s words could not be stored, so plain ones stand in.")
         return notes
@@ -94,6 +92,7 @@ class RunPart:
         run, add = self._run, self._payload.add
         return self._tables | {
             "name": printable(run.path.name),
+            "about": ("Recording", self._provenance()),
             "size": (run.grid.width, run.grid.height),
             "family": family_data(run.family),
             "ruler": self.ruler,
@@ -101,6 +100,15 @@ class RunPart:
             "isPlain": self._first == 0 and len(self._tables["stored"]) == 1,
             "columns": [add(np.array(column, "<u4")) for column in self._columns],
         }
+
+    def _provenance(self) -> list[tuple[str, str]]:
+        run = self._run
+        lines = [("Origin", run.origin), ("Generations", "{:,} to {:,}".format(*run.span()))]
+        wrong = [("Wrong Steps", self._departures())] if self._wrong else []
+        return [*lines, ("Digest", run.digest[:16]), *wrong]
+
+    def _departures(self) -> str:
+        return f"{counted(len(self._wrong), 'Step')}, first at generation {self._wrong[0]:,}"
 
     @property
     def _length(self) -> int:

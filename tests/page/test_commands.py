@@ -43,11 +43,11 @@ def test_a_page_holds_the_rule_and_not_the_frames():
 
 
 def test_the_pages_script_names_no_family():
-    script = render.render(samples.plain("run.h5"), "run.html").path.read_text().lower()
-    script = re.sub(r'id="payload".*', "", script)
+    html = render.render(samples.plain("run.h5"), "run.html").path.read_text()
+    script = re.search(r'<script type="module">(.*?)</script>', html, re.DOTALL)[1].lower()
     families = kernels.FAMILIES.values()
     names = [word for family in families for word in (family.name, family.title, *family.events)]
-    # The front end drains a queue, and its own name has "life" in it.
+    # The front end drains a queue, with a function of that name.
     found = {name for name in names if re.search(rf"\b{name.lower()}\b(?!\()", script)}
     assert found == set()
     assert not re.search(r"\beval\(|\bfunction\(\W|new function|innerhtml|\bfetch\(", script)

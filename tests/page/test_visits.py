@@ -46,7 +46,7 @@ def test_it_draws_and_explains_the_moment_in_its_address(name, visit):
     visitor.press("Escape", "s")
     visitor.enter("Go to generation", "17")
     visitor.assert_holds(world_at("run.h5", 17))
-    visitor.press("n")
+    visitor.press("Shift+N")
     place = f"#at={visitor.generation}&cell={','.join(map(str, visitor.selected))}"
     expect(visitor.page).to_have_url(re.compile(f"{place}$"))
     expect(visitor.page.get_by_role("alert")).to_have_count(0)
@@ -54,7 +54,9 @@ def test_it_draws_and_explains_the_moment_in_its_address(name, visit):
 
 def test_a_wrong_run_says_that_it_is_shown_as_stored(visit):
     visitor = visit(page_of(samples.wrong("run.h5")))
-    expect(visitor.notice).to_contain_text("departs from its rules in 2 Steps, first at generation 9")
+    expect(visitor.notice).to_contain_text(
+        "departs from its rules in 2 Steps, first at generation 9"
+    )
 
 
 def test_it_plays_to_the_end_and_says_when_it_runs_past_it(visit):

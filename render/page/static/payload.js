@@ -44,8 +44,8 @@ function runOf(run, slice) {
   });
   const [checksums, ...counts] = run.columns.map(numbers);
   const checkpoints = run.checkpoints.map(([position, part]) => [position, slice(part)]);
-  const { name, isPlain } = run;
-  return { name, isPlain, opening: slice(run.opening), ruler, stored, checkpoints, checksums, counts, given: checksums.length - 1 };
+  const { name, about, isPlain } = run;
+  return { name, about, isPlain, opening: slice(run.opening), ruler, stored, checkpoints, checksums, counts, given: checksums.length - 1 };
 }
 
 /** From the partner of each cell that comes before its partner. */

@@ -7,6 +7,7 @@ const NO_EFFECT = { pause: true, note: "", select: null, overtaken: false };
 /** A subclass has `tapes`, `ruler`, `position`, `end`, `details(sight)` and `carryOut(action)`. */
 export class Session {
   revision = 0;
+  #series = new WeakMap();
 
   act({ action, sight }) {
     const effect = action.type === "look" ? { pause: false } : this.#carriedOut(action);
@@ -19,7 +20,8 @@ export class Session {
 
   chart() {
     const onTimeline = (tape) => {
-      const series = tape.series();
+      if (this.#series.get(tape)?.end !== tape.end) this.#series.set(tape, { end: tape.end, series: tape.series() });
+      const { series } = this.#series.get(tape);
       return { ...series, positions: series.positions.map((at) => this.ruler.position(...tape.ruler.locate(at))) };
     };
     const every = Math.floor(this.ruler.edits.length / MAX_EDIT_MARKS) + 1;

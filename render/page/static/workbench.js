@@ -14,12 +14,13 @@ const OFFERS = ["paint", "undo", "reset", "clear"];
 export class Workbench extends Session {
   #undos = [];
   /** Where the visitor last stood in the recording. */
-  #left = 0;
+  #left;
 
   constructor(run, start) {
     super();
     this.run = run;
-    this.tape = this.#recorded(run.ruler.position(...start));
+    this.#left = run.ruler.position(...start);
+    this.tape = this.#recorded(this.#left);
   }
 
   get tapes() {
@@ -55,14 +56,13 @@ export class Workbench extends Session {
       replay: { name, end: given, lastGeneration: ruler.generation(given), branched: this.#branched },
       whereabouts: this.#away ? say(this.#branched ? "branched" : "past_the_end", { name }) : null,
       settings: { topology },
-      about,
+      about: [...about, this.run.about],
       panes: [paneOf(this.tape, sight)],
     };
   }
 
   carryOut(action) {
     const wasAway = this.#away;
-    if (!wasAway) this.#left = this.position;
     const effect = this.#move(action) ?? this.#change(action) ?? {};
     if (!this.#branched) this.#left = Math.min(this.position, this.run.given);
     return this.#away && !wasAway ? { note: words.left, ...effect } : effect;
@@ -79,7 +79,7 @@ export class Workbench extends Session {
       case "jump":
         return goToEvent(this.tape, action);
       case "undo":
-        if (!this.#undos.length) return { note: words.nothing_to_undo };
+        if (!this.#undos.length) return { pause: false, note: words.nothing_to_undo };
         this.tape = this.#undos.pop();
         return {};
     }
