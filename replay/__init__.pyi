@@ -1,103 +1,59 @@
-from .checking.assertion import assert_golden
-from .checking.conformance.exports import save_failure, write_vectors
-from .checking.conformance.result import Conformance
-from .checking.conformance.running import assert_conforms, conform
-from .checking.goldens import Check, verify_all
-from .checking.junit import write_junit
-from .checking.markdown import write_markdown
-from .checking.review import describe_change, outline
-from .checking.verification import Verification, verify
-from .diffing.comparison import diff
-from .diffing.difference import Difference
-from .diffing.report import describe
-from .errors import (
-    DamagedReplay,
-    InputError,
-    Interrupted,
-    LifeReplayError,
-    OutputError,
-    Problem,
-    UnreadableReplay,
-)
-from .exchange.exporting import Exported, export
-from .exchange.importing import import_run
-from .files.control import Progress
-from .patterns import Pattern, parse_pattern, read_pattern
-from .runs.causes import explain
-from .runs.event_list import Event, events
-from .runs.extending import step
-from .runs.frame import Frame, World
-from .runs.heat import heat
-from .runs.objects import Census, ObjectCount, census
-from .runs.publishing import Recorded, branching, recording
-from .runs.reader import Replay, open
-from .runs.recorder import Recorder
-from .runs.recording import record
-from .runs.recovery import recover
-from .runs.series import regime, time_series
-from .runs.summary import Summary, info
-from .scenarios.family_files import load_family
-from .scenarios.loading import Scenario, bundled_scenarios, load_scenario
-from .surveys import Survey, survey
-
-__all__ = [
-    "Census",
-    "Check",
-    "Conformance",
-    "DamagedReplay",
-    "Difference",
-    "Event",
-    "Exported",
-    "Frame",
-    "InputError",
-    "Interrupted",
-    "LifeReplayError",
-    "ObjectCount",
-    "OutputError",
-    "Pattern",
-    "Problem",
-    "Progress",
-    "Recorded",
-    "Recorder",
-    "Replay",
-    "Scenario",
-    "Summary",
-    "Survey",
-    "UnreadableReplay",
-    "Verification",
-    "World",
-    "assert_conforms",
-    "assert_golden",
-    "branching",
-    "bundled_scenarios",
-    "census",
-    "conform",
-    "describe",
-    "describe_change",
-    "diff",
-    "events",
-    "explain",
-    "export",
-    "heat",
-    "import_run",
-    "info",
-    "load_family",
-    "load_scenario",
-    "open",
-    "outline",
-    "parse_pattern",
-    "read_pattern",
-    "record",
-    "recording",
-    "recover",
-    "regime",
-    "save_failure",
-    "step",
-    "survey",
-    "time_series",
-    "verify",
-    "verify_all",
-    "write_junit",
-    "write_markdown",
-    "write_vectors",
-]
+from .checking.assertion import assert_golden as assert_golden
+from .checking.conformance.exports import save_failure as save_failure
+from .checking.conformance.exports import write_vectors as write_vectors
+from .checking.conformance.result import Conformance as Conformance
+from .checking.conformance.running import assert_conforms as assert_conforms
+from .checking.conformance.running import conform as conform
+from .checking.goldens import Check as Check
+from .checking.goldens import verify_all as verify_all
+from .checking.junit import write_junit as write_junit
+from .checking.markdown import write_markdown as write_markdown
+from .checking.review import describe_change as describe_change
+from .checking.review import outline as outline
+from .checking.verification import Verification as Verification
+from .checking.verification import verify as verify
+from .diffing.comparison import diff as diff
+from .diffing.difference import Difference as Difference
+from .diffing.report import describe as describe
+from .errors import DamagedReplay as DamagedReplay
+from .errors import InputError as InputError
+from .errors import Interrupted as Interrupted
+from .errors import LifeReplayError as LifeReplayError
+from .errors import OutputError as OutputError
+from .errors import Problem as Problem
+from .errors import UnreadableReplay as UnreadableReplay
+from .exchange.exporting import Exported as Exported
+from .exchange.exporting import export as export
+from .exchange.importing import import_run as import_run
+from .files.control import Progress as Progress
+from .patterns import Pattern as Pattern
+from .patterns import parse_pattern as parse_pattern
+from .patterns import read_pattern as read_pattern
+from .runs.causes import explain as explain
+from .runs.event_list import Event as Event
+from .runs.event_list import events as events
+from .runs.extending import step as step
+from .runs.frame import Frame as Frame
+from .runs.frame import World as World
+from .runs.heat import heat as heat
+from .runs.objects import Census as Census
+from .runs.objects import ObjectCount as ObjectCount
+from .runs.objects import census as census
+from .runs.publishing import Recorded as Recorded
+from .runs.publishing import branching as branching
+from .runs.publishing import recording as recording
+from .runs.reader import Replay as Replay
+from .runs.reader import open as open
+from .runs.recorder import Recorder as Recorder
+from .runs.recording import record as record
+from .runs.recovery import recover as recover
+from .runs.series import regime as regime
+from .runs.series import time_series as time_series
+from .runs.summary import Summary as Summary
+from .runs.summary import info as info
+from .scenarios.family_files import load_family as load_family
+from .scenarios.loading import Scenario as Scenario
+from .scenarios.loading import bundled_scenarios as bundled_scenarios
+from .scenarios.loading import load_scenario as load_scenario
+from .surveys import Survey as Survey
+from .surveys import survey as survey
