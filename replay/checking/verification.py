@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -115,10 +116,9 @@ def _beside_loaded(result: Verification, carrier: Carrier, progress: Progress) -
 def _verified(store: Store, progress: Progress) -> Verification:
     problems, steps, fresh = file_problems(store), 0, 0
     opening = submit(lambda: _opening(store.block(0)))
+    tested = ordered_map(partial(_tested, store), _claims(store))
     try:
-        for (block, origin, expected), found in ordered_map(
-            lambda claim: (claim, _problems(store, claim)), _claims(store)
-        ):
+        for (block, origin, expected), found in tested:
             if found:
                 problems += earliest(found)
                 break
@@ -169,8 +169,8 @@ def _claims(store: Store) -> Iterator[_Claim]:
             return
 
 
-def _problems(store: Store, claim: _Claim) -> list[Problem]:
-    return [*_wrong_steps(*claim), *block_problems(store, claim.stored)]
+def _tested(store: Store, claim: _Claim) -> tuple[_Claim, list[Problem]]:
+    return claim, [*_wrong_steps(*claim), *block_problems(store, claim.stored)]
 
 
 def _wrong_steps(block: Block, origin: int, expected: Block | None) -> Iterator[Problem]:

@@ -60,9 +60,10 @@ class FilePlan(NamedTuple):
 
     @classmethod
     def of(cls, store: Store) -> "FilePlan":
+        """The plan of a file that goes on from `store`."""
         stride, origin = store.header.stride, store.header.origin
-        flags = store.open_plane, store.configs.carrier is not None
-        return cls(store.family, store.grid, store.array_names, stride, origin, *flags)
+        plan = cls(store.family, store.grid, store.array_names, stride, origin)
+        return plan._replace(open_plane=store.open_plane, may_carry=bool(store.configs.carrier))
 
 
 class Piece(NamedTuple):
@@ -86,10 +87,10 @@ def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
     return Chunk(_columns(plan, blocks), digests, _arrays(plan, blocks))
 
 
-def unread_chunk(plan: FilePlan, block: Block, store: Store) -> Chunk:
+def unread_chunk(block: Block, store: Store) -> Chunk:
     """A whole stored chunk with the digests that it has, so that any damage stays detectable."""
     columns = {name: block.entries[name] for name in COLUMNS}
-    if has_array_digests(plan.grid):
+    if has_array_digests(block.grid):
         columns[ARRAY_DIGESTS] = np.stack(list(store.array_digests(block.indices).values()), axis=1)
     return Chunk(columns, store.digests(block.indices), dict(block.deflated))
 

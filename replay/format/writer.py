@@ -107,7 +107,7 @@ class Writer:
             self.add(frames, partial(block.part, done, done + frames))
             done += frames
 
-    def carry(self, block: Block, source: Store) -> bool:
+    def copy_unread(self, block: Block, source: Store) -> bool:
         """Copy a stored block without inflating it, if it would be stored here exactly as it is."""
         config, row = self._config, self._checksums.length - 1
         is_whole = len(block) == self._chunk_frames == self.room
@@ -119,7 +119,7 @@ class Writer:
             block.entries["config"][0],
         )
         if same_config:
-            self._encoding.append(submit(partial(unread_chunk, self.plan, block, source)))
+            self._encoding.append(submit(partial(unread_chunk, block, source)))
             self.frames += len(block)
             self._encode_pieces(backlog=WORKERS + 1)
         return same_config

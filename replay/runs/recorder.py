@@ -53,7 +53,7 @@ class Recorder:
             early = max(index - _CELLS_CHECKED // source.grid.cells, 0) // size * size
             for block in store.blocks(0, early):
                 stop_for(signals)
-                if not writer.carry(block, store):
+                if not writer.copy_unread(block, store):
                     writer.copy(checked(store, block))
             for block in source.stored_blocks(early, index + 1):
                 stop_for(signals)

@@ -62,7 +62,7 @@ def _untraced_notes(world: World) -> tuple[str, ...]:
 
 def _edge_note(scenario: Scenario, progress: Progress) -> tuple[str, ...]:
     """Says when a pattern for the open plane reaches the edge of a board that the user chose."""
-    if scenario.grows or not scenario.open_plane:
+    if scenario.grows or not scenario.edgeless:
         return ()
     if (reached := first_at_edge(scenario.world, scenario.steps, progress)) is None:
         return ()

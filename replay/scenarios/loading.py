@@ -40,7 +40,7 @@ class Scenario:
     every: int = 1
     notes: tuple[str, ...] = ()
     """What the user should be told about how the input was taken."""
-    open_plane: bool = False
+    edgeless: bool = False
     """Whether the opening is only patterns that were drawn for a plane without edges."""
     files: tuple[Path, ...] = ()
     """The paths that it may have been read from, which no output may replace."""
@@ -114,7 +114,7 @@ def load_scenario(
     world = opening_world(family, chosen, placements, name)
     left_open = frozenset(key for key, value in overrides._asdict().items() if not value)
     is_gridless = bool(placements) and not any(each.pattern.grid for each in placements)
-    open_plane = is_gridless and not chosen.density and has_open_plane(world)
+    edgeless = is_gridless and not chosen.density and has_open_plane(world)
     scenario = Scenario(
         name=name,
         description=chosen.description,
@@ -122,13 +122,9 @@ def load_scenario(
         steps=require_count(DEFAULT_STEPS if chosen.steps is None else chosen.steps, "steps"),
         every=require_count(1 if chosen.every is None else chosen.every, "every", minimum=1),
         notes=tuple(dict.fromkeys(notes_on(world.family, placements))),
-        open_plane=open_plane,
-        files=(
-            path,
-            *(path.parent / entry.source for entry in written.patterns if entry.source),
-            *([Path(pattern)] if isinstance(pattern, str | Path) else []),
-        ),
-        grows=open_plane and pattern is not None and {"size", "topology"} <= left_open,
+        edgeless=edgeless,
+        files=_files_of(written, path, pattern),
+        grows=edgeless and pattern is not None and {"size", "topology"} <= left_open,
         from_patterns=left_open if placements else frozenset(),
     )
     return scenario if steps is None else scenario.lasting(steps)
@@ -173,6 +169,11 @@ def _read(path: Path) -> _Found:
     with blaming(str(path)):
         written = parse_scenario(data)
     return _Found(path.stem, family_named(written.family), written, path)
+
+
+def _files_of(written: ScenarioFile, path: Path, pattern: object) -> tuple[Path, ...]:
+    named = [path.parent / entry.source for entry in written.patterns if entry.source]
+    return path, *named, *([Path(pattern)] if isinstance(pattern, str | Path) else [])
 
 
 def _lone_placement(source: str | Path | Pattern, overrides: Overrides) -> Placement:
