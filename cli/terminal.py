@@ -39,7 +39,7 @@ def show_json(value: object) -> None:
 
 
 def _print(text: str) -> None:
-    """A terminal that was closed has no reader left, so the command keeps its own status."""
+    """Print to stdout. If its terminal was closed, drop the text and keep the exit status."""
     try:
         print(text, flush=True)
     except OSError as error:
@@ -76,7 +76,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 @contextmanager
 def _bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Drawn by its caller, so that it needs no thread."""
+    """Show a progress bar, and yield the function that redraws it. It needs no thread."""
     from rich.console import Console
     from rich.progress import Progress
 

@@ -39,7 +39,7 @@ LETTERS = "".join(_EXAMPLES)
 
 
 def arrangement_of(points: str) -> int:
-    """From compass points such as `N SE`."""
+    """The arrangement with live neighbors at these compass points, such as `N SE`."""
     return sum(1 << list(COMPASS).index(point) for point in points.split())
 
 

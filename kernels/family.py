@@ -55,7 +55,7 @@ class Counter(NamedTuple):
     def places(
         self, evidence: Mapping[str, Cells], matching: Matching | None, within: Mask | None = None
     ) -> Mask:
-        """One cell for each occurrence: of a pair with both ends `within`, the first."""
+        """A mask with one cell for each occurrence `within`. A pair counts at its first cell."""
         found = self.cells(evidence) if within is None else self.cells(evidence) & within
         if matching and self.cells_each == 2:
             ends = np.flatnonzero(found)
@@ -67,7 +67,7 @@ class Counter(NamedTuple):
         return self.count_in(value_counts(evidence[self.array]))
 
     def count_in(self, counts: Sequence[int]) -> int:
-        """From the `value_counts` of its array."""
+        """How often it happens, given the `value_counts` of its array."""
         return sum(counts[value] for value in self.values) // self.cells_each
 
 
@@ -118,6 +118,8 @@ def any_size(grid: Grid) -> str | None:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Family(Generic[R]):
+    """An automaton: its rules, its Step, and how to draw and explain what the Step did."""
+
     name: str
     title: str
     summary: str

@@ -54,7 +54,10 @@ class Opening:
         return seeded_matching(grid, self._required_seed())
 
     def changed(self, **changes: Any) -> "Opening":
-        """Without cells it is only a soup: a replay stores no pattern apart from its soup."""
+        """This opening with other fields. If it has no cells, it is named as a soup.
+
+        That happens to one read from a replay, which stores no pattern apart from its soup.
+        """
         if changes.get("cells", self.cells) is None:
             changes.setdefault("name", SOUP)
         return replace(self, **changes)
@@ -84,6 +87,7 @@ def _stream(seed: int, index: int) -> "np.random.PCG64":
 
 
 def soup(grid: Grid, seed: int, density: float) -> Cells:
+    """The random board of a seed, in which each cell is alive with the chance `density`."""
     stream = _stream(seed, _SOUP_STREAM)
     threshold = math.ceil(float(density) * 2**53)
     cells = np.empty(grid.cells, np.uint8)
@@ -106,6 +110,7 @@ def seeded_matching(grid: Grid, seed: int) -> Matching:
 
 
 def _write_swaps(code: Code) -> None:
+    """Write the kernel that does one of the shuffle's swaps for each draw."""
     entries, last, draws, count = code.arguments
     order = Array(entries, 32)
     with code.loop(count) as done:

@@ -61,6 +61,7 @@ class Number:
     bits: tuple[Plane, ...]
 
     def among(self, values: Container[int], entry: Callable[[bool], Plane] = switch) -> Plane:
+        """The cells whose number is one of `values`. `entry` makes a plane of a yes or no."""
         table = [entry(value in values) for value in range(2 ** len(self.bits))]
         for bit in self.bits:
             table = [choose(bit, on, off) for off, on in zip(table[::2], table[1::2], strict=True)]

@@ -28,7 +28,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return {key: value for key, value in self.as_dict().items() if value != defaults[key]}
 
     def with_changes(self, changes: Mapping[str, object]) -> Self:
-        """Each is a typed value, or text as `--set` takes it."""
+        """These rules with other values, each typed or as text that `--set` takes."""
         values = self.as_dict()
         for typed_key, value in changes.items():
             key = setting_key(typed_key)

@@ -43,7 +43,10 @@ class Start(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class World:
-    """Immutable: every operation returns another world. Make the first with `World.create`."""
+    """A board with its rules, at one generation. Make the first with `World.create`.
+
+    It is immutable: every operation returns another world.
+    """
 
     family: AnyFamily
     settings: Settings

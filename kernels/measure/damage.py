@@ -57,7 +57,7 @@ class _Twins:
         return self._boards[0] ^ self._boards[1]
 
     def are_equal_after(self, step: int) -> bool:
-        """If they are not, they move on to that Step."""
+        """Whether the runs are equal after `step`. If they are not, they move on to it."""
         generation = self._world.generation + self._step
         steppers = self._steppers or [self._world.stepper(b, generation) for b in self._boards]
         boards = [self._board_after(each, step) for each in steppers]
@@ -83,7 +83,7 @@ class _Twins:
 
 
 def _radius(difference: Packed, grid: Grid) -> int:
-    """From the middle, no cell is nearer by way of a torus's seam."""
+    """How far from the middle the farthest cell differs. No way across a seam is shorter."""
     cells = unpack(difference, 1, grid.shape)
     lines = cells.any(axis=1), cells.any(axis=0)
     return max(int(abs(np.flatnonzero(line) - line.size // 2).max()) for line in lines)

@@ -96,7 +96,7 @@ def verify(path: str | Path, progress: Progress = no_progress) -> Verification:
 
 
 def _beside_loaded(result: Verification, carrier: Carrier, progress: Progress) -> Verification:
-    """A run that its own rule made still fails if the family's code no longer makes it."""
+    """`result`, failed if a loaded family of the carried rule's name gives other Steps."""
     name, loaded = carrier.declared.name, None
     result = msgspec.structs.replace(result, stored_rule=name)
     with suppress(InputError):  # A package that fails to load has no rule to compare.
@@ -150,7 +150,7 @@ def _opening(block: Block) -> tuple[bool, str]:
 
 
 def _claims(store: Store) -> Iterator[_Claim]:
-    """The whole run, simulated on the caller's thread, where Ctrl-C can stop it."""
+    """Each part of the run beside its simulation, which is done here so that Ctrl-C can stop it."""
     stepper = None
     for block in store.blocks():
         fatal = earliest(structure_problems(store, block))
@@ -174,6 +174,7 @@ def _tested(store: Store, claim: _Claim) -> tuple[_Claim, list[Problem]]:
 
 
 def _wrong_steps(block: Block, origin: int, expected: Block | None) -> Iterator[Problem]:
+    """For each array, the first cell of the first frame that is not as expected."""
     if expected is None:
         return
     for name, stored in block.arrays.items():

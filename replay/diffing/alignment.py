@@ -33,7 +33,10 @@ def edits_at(run: Replay, generation: int) -> int:
 
 
 def first_frames(a: Replay, b: Replay, generation: int) -> list[int]:
-    """Where to begin in each run. One that opens at `generation` meets the other's edits made."""
+    """The index at which to begin in each run, to compare them from `generation` on.
+
+    If one run opens there, the other's extra edits of that generation are passed over.
+    """
     return [
         run.indices(generation).start
         + (run.store.generation(0) < generation)

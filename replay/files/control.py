@@ -40,7 +40,10 @@ def held_signals() -> Iterator[list[int]]:
 
 
 def _stopping_signals() -> list[int]:
-    """SIGHUP counts only where it would kill: `nohup` ignores it, and servers reload on it."""
+    """The signals to hold: Ctrl-C, SIGTERM, and SIGHUP if it would kill the process.
+
+    `nohup` ignores SIGHUP, and servers reload on it.
+    """
     numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
     if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         numbers.append(signal.SIGHUP)

@@ -98,6 +98,7 @@ def _keep_touching(lock: Path, released: threading.Event) -> None:
 
 
 def _clear_if_abandoned(lock: Path) -> bool:
+    """Remove the lock if its holder is dead, and say whether to try for it again."""
     seen = _last_touch(lock)
     if _is_held(lock):
         return False
@@ -109,7 +110,10 @@ def _clear_if_abandoned(lock: Path) -> bool:
 
 
 def _is_held(lock: Path) -> bool:
-    """Ask the system about the holder. If it cannot tell, watch for a touch: clocks may differ."""
+    """Whether the lock's holder lives. If the system cannot tell, this waits for its next touch.
+
+    The time of the last touch would not do, since hosts' clocks may differ.
+    """
     seen, can_flock = _last_touch(lock), _can_flock(lock)
     if can_flock is False:
         return True
@@ -122,6 +126,7 @@ def _is_held(lock: Path) -> bool:
 
 
 def _last_touch(lock: Path) -> tuple[int, int] | None:
+    """The lock's inode and time of change, or None if it is gone."""
     with suppress(OSError):
         lock.open("rb").close()  # Makes NFS ask its server, not its cache.
     with suppress(OSError):
@@ -131,7 +136,10 @@ def _last_touch(lock: Path) -> tuple[int, int] | None:
 
 
 def _holder_has_died(lock: Path, can_flock: bool) -> bool:
-    """Known only on the holder's own host, since some clusters keep `flock` within each host."""
+    """Whether the holder is known to be dead.
+
+    Only its own host can know, since some clusters keep `flock` within each host.
+    """
     with suppress(OSError, msgspec.DecodeError):
         holder = msgspec.json.decode(lock.read_bytes(), type=_Holder)
         if holder.host == platform.node():

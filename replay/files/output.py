@@ -87,7 +87,10 @@ def drafting(
 
 
 class _Draft:
-    """A new partial file. It is never an old one emptied, which a stalled writer may still hold."""
+    """A new partial file, with the permissions of `model`, that is removed if writing fails.
+
+    It is never an old one emptied, which a stalled writer may still hold.
+    """
 
     def __init__(self, path: Path, model: Path, keep: Callable[[], object]) -> None:
         self._path, self._keep = path, keep

@@ -64,5 +64,5 @@ def seekable_copy(path: Path, signature: bytes) -> IO[bytes]:
 
 
 def _duplicate(file: IO[bytes]) -> IO[bytes]:
-    """Unbuffered, since duplicates share one position."""
+    """Another handle on an open file. It is unbuffered, since the two share one position."""
     return os.fdopen(os.dup(file.fileno()), "rb", buffering=0)

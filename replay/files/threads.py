@@ -1,4 +1,4 @@
-"""Threads for hashing, deflating and NumPy, all of which release the interpreter."""
+"""A shared pool of threads for hashing, deflating and NumPy, which release the interpreter."""
 
 import atexit
 import os
@@ -50,7 +50,7 @@ class _Pool:
 
 @cache
 def _pool(process: int) -> _Pool:
-    """Kept, so that threads keep their machines; a forked `process` needs its own."""
+    """The threads of the process with this id. A forked process inherits none, and gets its own."""
     pool = _Pool()
     # No job may be inside HDF5 or a kernel while Python takes them apart.
     atexit.register(lambda: pool.wait() if os.getpid() == process else None)
@@ -80,6 +80,7 @@ def ordered_map(
 def map_frames(
     function: Callable[[_Item], _Result], frames: Iterable[_Item], grid: Grid
 ) -> Iterator[_Result]:
+    """`ordered_map` for a large board's frames, and plain `map` for a small one's."""
     if grid.cells < _MIN_CELLS_FOR_THREADS:
         return map(function, frames)
     return ordered_map(function, frames)
@@ -88,6 +89,7 @@ def map_frames(
 def _futures(
     function: Callable[[_Item], _Result], items: Iterable[_Item]
 ) -> Iterator[Future[_Result]]:
+    """A started job for each item. An error in `items` itself becomes a last, failed one."""
     try:
         for item in items:
             yield submit(partial(function, item))

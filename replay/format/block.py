@@ -62,11 +62,15 @@ class Block:
 
     @cached_property
     def _hash(self) -> Callable[[], Digests]:
-        """Python 3.11 locks a cached property for all instances, so threads would hash in turn."""
+        """A function that computes `digests` once.
+
+        Python 3.11 locks a cached property for all instances, so threads would hash in turn.
+        """
         parts = self.array_digests if has_array_digests(self.grid) else self.arrays
         return cache(partial(frame_digests, self.entries, self.config, parts))
 
     def part(self, start: int, stop: int | None = None) -> "Block":
+        """Its frames from offset `start` to `stop`, without reading any array."""
         entries = self.entries[start:stop]
         if len(entries) == len(self):
             return self

@@ -54,7 +54,7 @@ class FilePlan(NamedTuple):
 
     @property
     def chunk_frames(self) -> int:
-        """Fewer under a long stride, so that commits stay seconds apart."""
+        """The frames in a chunk: fewer under a long stride, so that commits stay seconds apart."""
         affordable = _CELL_STEPS_PER_CHUNK // (max(self.grid.cells, 1 << 12) * self.stride)
         return min(frames_per_chunk(self.grid), max(affordable, 1))
 
@@ -82,6 +82,7 @@ class Chunk(NamedTuple):
 
 
 def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
+    """Make, hash and deflate the frames of one chunk."""
     blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
     digests = np.concatenate([block.digests for block in blocks])
     return Chunk(_columns(plan, blocks), digests, _arrays(plan, blocks))
@@ -105,7 +106,7 @@ def _columns(plan: FilePlan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
 
 
 def _arrays(plan: FilePlan, blocks: list[Block]) -> dict[str, Deflated]:
-    """How well the boards deflate tells whether their evidence is noise."""
+    """Each array's deflated chunk. How well the boards deflate tells if the evidence is noise."""
     frames, bits = plan.chunk_frames, plan.family.arrays
     ready = blocks[0].deflated if len(blocks[0]) == frames else {}
 

@@ -93,7 +93,10 @@ def _absent(path: Path) -> UnreadableReplay:
 
 
 def _unopened(path: Path, error: Exception) -> UnreadableReplay:
-    """A `ForeignFile` where the trouble is not in the file, so that nobody replaces it."""
+    """The error to report when HDF5 fails to open `path`.
+
+    It is a `ForeignFile` where the trouble is not in the file, so that nobody replaces it.
+    """
     if isinstance(error, PermissionError):
         return ForeignFile(f"{path} may not be read", "check its permissions")
     if isinstance(error, BlockingIOError):

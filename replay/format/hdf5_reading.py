@@ -31,6 +31,8 @@ _NBIT, _DEFLATE = h5py.h5z.FILTER_NBIT, h5py.h5z.FILTER_DEFLATE
 
 
 class Container:
+    """An open HDF5 file, whose every failure is reported as `UnreadableReplay`."""
+
     def __init__(self, path: Path, unfinished: bool = False) -> None:
         """`unfinished` opens a file whose writer died."""
         self.path = path
@@ -54,6 +56,7 @@ class Container:
 
     @contextmanager
     def decoding(self, what: str) -> Iterator[None]:
+        """Report an HDF5 error inside the block as damage to `what`."""
         try:
             yield
         except LifeReplayError:
@@ -76,6 +79,7 @@ class Container:
             return value.decode(errors="replace") if isinstance(value, bytes) else value
 
     def find(self, name: str, dtype: DTypeLike, dimensions: int) -> "Dataset | None":
+        """The dataset at that path, or None. One of another type or layout is refused."""
         with self.decoding(f"/{name}"):
             node = self._file.id
             for part in name.encode().split(b"/"):
@@ -158,6 +162,7 @@ class Dataset:
         return self._gather(self._frames_of_chunk, start, stop)
 
     def deflated(self, *corner: int) -> NDArray[np.uint8]:
+        """The stored bytes of the chunk that begins at `corner`."""
         size = self._chunk_bytes()
         room = np.empty(size + size // 4 + 1024, np.uint8)
         with self._container.decoding(f"the chunk of /{self.name} at row {corner[0]}"):

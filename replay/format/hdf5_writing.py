@@ -23,7 +23,7 @@ _WIDEST_WINDOW_BITS, _NARROWEST_WINDOW_BITS = 15, 1
 
 
 def deflate(data: NDArray[Any], is_noise: bool = False) -> bytes:
-    """Noise repeats only by chance, so not looking back makes it both smaller and faster."""
+    """Compress a chunk. Noise comes out smaller and sooner if no repeats are looked for."""
     window = _NARROWEST_WINDOW_BITS if is_noise else _WIDEST_WINDOW_BITS
     return igzip_lib.compress(data.data, _LEVEL, igzip_lib.COMP_ZLIB, hist_bits=window)
 

@@ -19,6 +19,7 @@ from .store import Store
 
 
 def file_problems(store: Store) -> list[Problem]:
+    """What is wrong with the replay as a whole: its arrays, its length or its run digest."""
     problems = [
         Problem(f"evidence array {name} is missing", array=name)
         for name in store.expected_arrays
@@ -48,11 +49,13 @@ def structure_problems(store: Store, block: Block) -> list[Problem]:
 
 
 def content_problems(store: Store, block: Block) -> list[Problem]:
+    """Where a block's arrays disagree with its entries or digests."""
     problems = [p for name in block.arrays for p in _array_problems(store, block, name)]
     return [*problems, *digest_problems(store, block)]
 
 
 def checked(store: Store, block: Block) -> Block:
+    """`block`, if it has no problem. Otherwise this raises `DamagedReplay`."""
     store.refuse(earliest(block_problems(store, block)))
     return block
 
@@ -91,7 +94,7 @@ def problem_at(
 
 
 def first_true(flags: NDArray[np.bool_]) -> list[int]:
-    """The index of the first true flag, or nothing: made for a `for` statement."""
+    """A list of the first true flag's index, or an empty one, to loop over with `for`."""
     return [int(flags.argmax())] if flags.any() else []
 
 
@@ -163,6 +166,7 @@ def _stray_evidence(block: Block, name: str) -> Iterator[Problem]:
 
 
 def digest_problems(store: Store, block: Block) -> Iterator[Problem]:
+    """The first frame whose digest is wrong, with the setting that changed if that is known."""
     if has_array_digests(store.grid):
         suspects = "array digests, entries or config"
         digests = frame_digests(block.entries, block.config, store.array_digests(block.indices))

@@ -83,6 +83,8 @@ class Header(msgspec.Struct, frozen=True):
 
 
 class StoredConfig(msgspec.Struct, frozen=True):
+    """The JSON in a row of `/configs`."""
+
     rules: dict[str, Any]
     topology: Topology
     size: tuple[int, int]
@@ -120,7 +122,7 @@ class Config:
         row: int | None,
         carried: AnyFamily | None = None,
     ) -> "Config":
-        """`carried` is the family, if its rule is to be stored."""
+        """The config that stores these settings. With `carried`, it holds that family's rule."""
         grid, origin = settings.grid, (settings.seed, settings.density, settings.opening)
         size = grid.width, grid.height
         stored = StoredConfig(settings.rules.as_dict(), grid.topology, size, *origin, row)
@@ -142,13 +144,17 @@ class Config:
         return [zlib.crc32(p) for p in (rules.encode(), topology.encode(), self.matching_digest)]
 
     def context(self, arrays: Iterable[str]) -> bytes:
+        """The hash of this config and these arrays' names, which is part of each frame's digest."""
         names = "".join(f"{name}\n" for name in arrays).encode()
         own = hashlib.sha256(self.text).digest()
         return hashlib.sha256(own + self.matching_digest + names).digest()
 
 
 def frame_digests(entries: Entries, config: Config, parts: Mapping[str, Packed]) -> Digests:
-    """`parts` holds each array's digests if the board `has_array_digests`, or else its cells."""
+    """The SHA-256 of each frame, `[frame, 32]`.
+
+    `parts` holds each array's digests if the board `has_array_digests`, or else its cells.
+    """
     names = sorted(parts)
     context = np.frombuffer(config.context(names), np.uint8)
     heads = entries.view(np.uint8).reshape(len(entries), -1)

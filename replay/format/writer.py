@@ -92,6 +92,7 @@ class Writer:
         return config
 
     def add(self, frames: int, make: Callable[[], Block]) -> None:
+        """Append that many frames, which another thread will get by calling `make`."""
         assert self._config and 0 < frames <= self.room
         require_room(self.frames + frames)
         self._pieces.append(Piece(self._checksums.length - 1, self._config, make))
@@ -100,6 +101,7 @@ class Writer:
             self._encode_pieces(backlog=WORKERS + 1)
 
     def copy(self, block: Block) -> None:
+        """Append frames of another replay, under their own settings."""
         if block.config is not self._config:
             self.configure(block.config.settings, block.config.matching)
         done = 0
@@ -132,6 +134,7 @@ class Writer:
             self._commit()
 
     def finish(self) -> None:
+        """Commit the rest, store the count of frames and the run digest, and close the file."""
         self.commit_all()
         digest = self._header().run_digest(self._run_digest)
         with self._storing():
@@ -177,6 +180,7 @@ class Writer:
             self._matchings = Sink(file, "matchings", "<u4", (1, plan.grid.cells))
 
     def _encode_pieces(self, backlog: int) -> None:
+        """Start encoding what was added, and store chunks until only `backlog` are waiting."""
         if self._pieces:
             self._encoding.append(submit(partial(encode, self.plan, self._pieces)))
             self._pieces = []
@@ -191,7 +195,7 @@ class Writer:
                 self._commit()
 
     def _commit(self) -> None:
-        """The count of digests is the commit, so they reach the file after all else."""
+        """Make the stored chunks recoverable. Their digests mark that, and so are written last."""
         if not self._uncommitted:
             return
         chunks = self._uncommitted
@@ -209,7 +213,7 @@ class Writer:
             start_thread(self._sync)
 
     def _sync(self) -> None:
-        """Let the disk work while more frames are made, so that publishing waits less."""
+        """Flush the file to disk while more frames are made, so that publishing waits less."""
         # Publishing syncs through its own descriptor, which is told of any failure too.
         with suppress(OSError), self._path.open("rb") as file:
             os.fsync(file.fileno())

@@ -20,6 +20,6 @@ def tagged(comments: str, tag: str) -> str:
 
 
 def comment_lines(marker: str, comments: Iterable[str]) -> bytes:
-    """Mark every line, so that a line break in a comment cannot start the pattern."""
+    """The comments with `marker` before every line, so that none can start the pattern."""
     lines = (line for comment in comments for line in comment.splitlines())
     return "".join(f"{marker}{line}\n" for line in lines).encode(errors="replace")

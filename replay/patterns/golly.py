@@ -14,7 +14,7 @@ _SIDE = r"([0-9]{1,9})\*?(?:[+-][0-9]{1,9})?"
 
 
 class Overrides(NamedTuple):
-    """What the user has set. A file may name what we cannot run in the place of these."""
+    """What the user has set. A file's own setting is then accepted even if we cannot run it."""
 
     rule: bool = False
     size: tuple[int, int] | None = None
@@ -25,7 +25,7 @@ NO_OVERRIDES = Overrides()
 
 
 class RuleString(NamedTuple):
-    """What a rule string says."""
+    """What a rule string such as `LifeHistory:T80,60` says."""
 
     rule: str | None
     grid: Grid | None

@@ -33,7 +33,7 @@ class Tree(NamedTuple):
 
 
 def parse_nodes(body: str, first_line: int) -> Tree:
-    """`body` follows the signature and comments, and starts on line `first_line` of the file."""
+    """The tree in `body`, which follows the comments and starts on the file's `first_line`."""
     with suppress(ValueError):
         return _decode(body)
     return _decode(_tidied(body, first_line))
@@ -52,7 +52,7 @@ def _tidied(body: str, first_line: int) -> str:
 
 
 def _decode(body: str) -> Tree:
-    """Raises ValueError unless each line is as Golly writes it."""
+    """The tree in these lines. Raises ValueError unless each is as Golly writes it."""
     parts, nodes = [_decode_lines(b"$\n")], 0
     for text in _whole_lines(body):
         parts.append(_decode_lines(text))

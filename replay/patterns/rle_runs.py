@@ -26,7 +26,7 @@ class _LiveRuns(NamedTuple):
 
 
 def decode_runs(runs: bytes) -> Cells:
-    """`runs` holds only counts, `b`, `o` and `$`, and ends with a live run.
+    """The cells that `runs` draws. It holds only counts, `b`, `o` and `$`, and ends with an `o`.
 
     The whole pattern is measured, but drawn only while it fits a board.
     """

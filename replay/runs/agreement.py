@@ -20,7 +20,10 @@ _CELLS_WORTH_SIMULATING = 1 << 25
 
 
 def is_worth_simulating(store: Store, frames: int) -> bool:
-    """Whether that many frames are slow to hash: a small board's digest covers its evidence."""
+    """Whether to check that many frames by simulation.
+
+    A small board's digest covers all its evidence too, and so is slow to recompute.
+    """
     is_long = frames * store.grid.cells > _CELLS_WORTH_SIMULATING
     return is_long and store.header.stride == 1 and not has_array_digests(store.grid)
 

@@ -87,6 +87,7 @@ def _frames_before(run: Replay, frame: Frame, since: int) -> Iterator[Frame]:
 
 
 def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
+    """Note the last Step's events that `cells` depend on, and give the cells that it read."""
     step = world.last_step()
     assert step
     deciding, inputs = reach(world.family, step, cells)
@@ -102,6 +103,7 @@ def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
 
 
 def _through_edit(before: World, after: World, cells: Mask, findings: _Findings) -> Mask:
+    """Note what an edit did to the settings and `cells`, and give those that it left alone."""
     for name, old, new in before.settings.changes_to(after.settings):
         text = f"edit: {name} changed from {old} to {new}"
         findings.add(Cause(after.generation, "edit", None, text))

@@ -22,7 +22,7 @@ _CELLS_CHECKED = 1 << 24
 
 
 class Recorder:
-    """Get one from `recording` or `branching`."""
+    """Adds Steps and edits to a replay. Get one from `recording` or `branching`."""
 
     generation: int
     goal: int
@@ -143,5 +143,6 @@ def _identity(world: World) -> tuple[object, ...]:
 
 
 def stop_for(signals: list[int]) -> None:
+    """Raise `Interrupted` if a signal has been held."""
     if signals:
         raise Interrupted("interrupted before the first new Step; no file was changed", signals[0])

@@ -77,7 +77,7 @@ def _require_measurable(run: Replay, steps: int) -> None:
 
 
 def _tally_of(run: Replay, start: int, stop: int, progress: Progress) -> Tally:
-    """Of frames `start` to `stop`, which are an opening or edit and the Steps after it."""
+    """Count frames `start` to `stop`, which are an opening or edit and the Steps after it."""
     world, steps = run[start].world, run[stop - 1].generation - run.store.generation(start)
     if run.origin == "imported" and steps == stop - 1 - start:  # It need not follow its rules.
         counts = np.concatenate(list(_stored_counts(run, start, stop, progress)))

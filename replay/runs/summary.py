@@ -17,7 +17,7 @@ _QUICK_CELL_STEPS, _LEAST_CELLS = 1 << 33, 1 << 14
 
 
 class Summary(msgspec.Struct, frozen=True):
-    """Rules, topology and population are those of the last frame."""
+    """What `info` prints. Rules, topology and population are those of the last frame."""
 
     path: str
     family: str
@@ -47,7 +47,7 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 def info(path: str | Path, regime: bool | None = None, progress: Progress = no_progress) -> Summary:
-    """`regime` says whether to classify the run; by default it is, unless that would be slow."""
+    """Summarize a replay, and classify it if `regime` says so or, by default, if that is quick."""
     with open_replay(path) as run:
         store, first, last = run.store, run[0], run[-1]
         fresh = [generation for _, generation in fresh_frames(run)]

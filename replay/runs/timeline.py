@@ -38,6 +38,7 @@ def _ordered_entries(run: Replay) -> Iterator[tuple[int, Entries]]:
 
 
 def _follows_from_first(run: Replay, start: int, entries: Entries) -> bool:
+    """Whether a simulation from frame `start` gives these populations; False if not tried."""
     if not is_worth_simulating(run.store, len(entries)):
         return False
     return not any(population_problems(start, entries, tally(run[start].world, len(entries) - 1)))

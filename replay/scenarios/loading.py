@@ -32,6 +32,8 @@ _SEEDS = Path(__file__).parents[2] / "seeds"
 
 @dataclass(frozen=True)
 class Scenario:
+    """A world to run, with how long to run it and what is known of where it came from."""
+
     name: str
     description: str
     world: World
@@ -93,8 +95,9 @@ def load_scenario(
     every: int | None = None,
     family: AnyFamily | None = None,
 ) -> Scenario:
-    """Options come before the scenario's settings, and those before a pattern file's.
+    """The scenario of a family, bundled scenario, TOML file or Python file, with these options.
 
+    Options come before the scenario's settings, and those before a pattern file's.
     None means that an option is not given. `pattern` replaces the scenario's patterns.
     Given `steps`, a `pattern` that nothing else gives a board gets one with room for them.
     `family` replaces the scenario's, and takes those of its rules that it has too.

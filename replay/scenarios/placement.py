@@ -36,7 +36,10 @@ def oriented(pattern: Pattern, flip: str, rotate: int) -> Pattern:
 
 
 def joined(placements: Sequence[Placement]) -> list[Placement]:
-    """The placements, with all that go by their files' coordinates made one, to keep them apart."""
+    """The placements, with all that have coordinates in their files drawn as one pattern.
+
+    Centering each alone would lose the distances between them.
+    """
     located = [p for p in placements if not p.at and p.pattern.position and p.pattern.cells.size]
     if len(located) < 2:
         return list(placements)

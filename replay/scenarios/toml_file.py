@@ -123,7 +123,7 @@ def _converted(table: Mapping[str, Any], struct: type[_Struct]) -> _Struct:
 
 
 def _refuse_strays(table: Mapping[str, Any], own_keys: Container[str] = ()) -> None:
-    """In TOML a line added at the end belongs to the last table, which surprises people."""
+    """Refuse a scenario's own key inside a table, where TOML puts a line added at the end."""
     for key in table:
         if key in ScenarioFile.__struct_fields__ and key not in own_keys:
             raise InputError(f"{key} does not belong here; move it above the first [table]")
