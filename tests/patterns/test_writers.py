@@ -43,9 +43,12 @@ def test_rle_keeps_the_board_the_grid_and_the_rule(world):
 
 
 @given(worlds, st.integers(1, 200))
-def test_rle_is_the_same_wherever_its_text_is_cut(monkeypatch, world, length):
-    monkeypatch.setattr("lifereplay.replay.patterns.rle_runs._BYTES_AT_ONCE", length)
-    assert np.array_equal(opened(as_rle(world)).board, world.board)
+def test_rle_is_the_same_wherever_its_text_is_cut(world, length):
+    """The reader takes 128 KiB at a time, so the filler ends `length` bytes before its cut."""
+    filler = ("bo" * 4000 + "$") * 16 + "o" * (2**17 - 16 * 8001 - 1 - length) + "$"
+    runs = format_rle(Pattern(world.board)).partition(b"\n")[2]
+    below = parse_pattern(filler.encode() + runs).cells[17:]
+    assert np.array_equal(np.argwhere(below), np.argwhere(world.board))
 
 
 @given(st.lists(st.tuples(st.sampled_from([1, 1, 2, 9, 10, 111]), st.sampled_from("boo$"))))
