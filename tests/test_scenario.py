@@ -30,7 +30,7 @@ def test_a_family_alone_is_its_default_soup():
     scenario = load_scenario("Mutual Aid")
     assert (scenario.name, scenario.steps, scenario.every) == ("mutual-aid", 200, 1)
     assert np.array_equal(scenario.world.board, World.create("mutual-aid").board)
-    assert not scenario.open_plane
+    assert not scenario.edgeless
 
 
 def test_options_come_before_the_file_even_when_they_are_zero(scenario_file):
@@ -50,7 +50,7 @@ def test_options_come_before_the_file_even_when_they_are_zero(scenario_file):
 def test_a_pattern_is_centered_and_replaces_the_soup():
     scenario = load_scenario("life", pattern="blinker", size=(9, 6))
     assert alive(scenario.world) == {(3, 3), (4, 3), (5, 3)}
-    assert scenario.open_plane
+    assert scenario.edgeless
     assert scenario.world.settings.opening == "blinker"
 
 
@@ -58,7 +58,7 @@ def test_with_a_density_the_pattern_lies_over_the_soup():
     scenario = load_scenario("life", pattern="pulsar", density=0.2)
     soup, pulsar = World.create("life", density=0.2), load_scenario("life", pattern="pulsar").world
     assert np.array_equal(scenario.world.board, soup.board | pulsar.board)
-    assert not scenario.open_plane
+    assert not scenario.edgeless
 
 
 def test_a_pattern_option_replaces_the_scenarios_patterns():
@@ -76,7 +76,7 @@ def test_a_files_rule_and_grid_apply_unless_the_user_sets_them():
     scenario = load_scenario("life", pattern=drawn)
     assert (scenario.world.grid, scenario.world.rules.rule) == (Grid(10, 8, "bounded"), "B36/S23")
     assert alive(scenario.world) == {(0, 0), (1, 0)}
-    assert not scenario.open_plane
+    assert not scenario.edgeless
 
     wrapped = load_scenario("life", pattern=drawn, topology="Torus", rules={"RULE": "b2/s"}).world
     assert (wrapped.grid, wrapped.rules.rule) == (Grid(10, 8), "B2/S")
