@@ -150,7 +150,9 @@ class World:
 
     def restored(self, board: Packed, generation: int) -> "World":
         """This world with another board and generation, and without evidence."""
-        return replace(self, generation=generation, packed=board, evidence=None)
+        is_as_it_was = self.no_evidence and generation == self.generation
+        reason = self.no_evidence if is_as_it_was else "only its board was kept"
+        return replace(self, generation=generation, packed=board, evidence=None, no_evidence=reason)
 
     def paint(self, cells: Mapping[Cell, bool | int]) -> "World":
         """Set each `(x, y)` alive or dead."""

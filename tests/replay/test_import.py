@@ -186,3 +186,10 @@ def test_missing_evidence_is_not_rebuilt_from_a_damaged_frame(lifereplay):
     with h5py.File("run.h5", "r+") as file:
         file["occupancy"][1, 2, 2] = 1
     assert lifereplay("explain run.h5 --cell 2,2 --at 2").status == 1
+
+
+def test_the_last_of_several_imported_boards_is_not_called_the_opening(tmp_path):
+    boards = [World.create("life", size=8).step(steps).board for steps in range(3)]
+    for count, reason in ((3, "only its board was kept"), (1, "this is the opening")):
+        world = replay.import_run(boards[:count], tmp_path / f"{count}.h5", family="life").world
+        assert reason in world.explain((1, 1)).no_evidence
