@@ -7,7 +7,7 @@ from ..kernels import AnyFamily, Cell, InputError
 from ..replay import Frame, Progress, Replay
 from ..replay.files.control import no_progress
 from ..replay.files.threads import map_frames
-from ..replay.runs.heat import counted_steps, heat
+from ..replay.runs.heat import counted_steps, heat, kind_named
 from ..replay.runs.reader import reading
 from ..replay.runs.timeline import fresh_frames
 from .drawing.canvas import Picture
@@ -112,6 +112,7 @@ def notebook_png(subject: Replay | Frame) -> bytes:
 def _heat_map(
     run: Replay, kind: str, steps: range, projection: Projection, bare: bool, progress: Progress
 ) -> Iterator[Picture]:
+    kind = kind_named(run, kind)
     counts = heat(run, kind, first=steps[0], last=steps[-1], progress=progress)
     world = run.at(steps[-1]).world
     edited = any(index and steps[0] <= at <= steps[-1] for index, at in fresh_frames(run))

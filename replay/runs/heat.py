@@ -41,6 +41,14 @@ def counted_steps(run: Replay, first: int | None, last: int | None) -> range:
     )
 
 
+def kind_named(run: Replay, typed: str) -> str:
+    """The family's kind of event, or `changed`, that `typed` names in any letter case."""
+    kinds = {kind.lower(): kind for kind in (*run.family.events, CHANGED)}
+    if kind := kinds.get(typed.strip().lower()):
+        return typed if typed in run.family.events else kind
+    raise unknown("kind of event", typed, kinds.values())
+
+
 def heat(
     run: str | Path | Replay,
     kind: str,
@@ -54,9 +62,7 @@ def heat(
     `kind` is one of the family's events, or `changed`. An edit is no Step, and does not count.
     """
     with reading(run, "used") as run:
-        counter = run.family.events.get(kind)
-        if counter is None and kind != CHANGED:
-            raise unknown("kind of event", kind, [*run.family.events, CHANGED])
+        counter = run.family.events.get(kind_named(run, kind))
         return _heat(run, counted_steps(run, first, last), counter, progress)
 
 

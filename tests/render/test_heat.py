@@ -108,3 +108,12 @@ def test_damaged_evidence_is_not_counted(record, capsys, size):
     assert command(["render", "run.h5", "-o", "out.png", "--heat", "drain", "--bare"]) == 1
     assert "generation 3" in capsys.readouterr().err
     assert not Path("out.png").exists()
+
+
+@pytest.mark.parametrize("kind", ["drain", "changed"])
+def test_a_kind_is_taken_in_any_letter_case_as_events_takes_it(tmp_path, kind):
+    run = replay.record("mutual-aid", tmp_path / "run.h5", size=20, steps=5).path
+    assert np.array_equal(heat(run, kind.title()), counted_slowly(run, kind, 0, 5))
+    render(run, tmp_path / "plain.png", heat=kind)
+    render(run, tmp_path / "typed.png", heat=f"{kind.upper()} ")
+    assert (tmp_path / "typed.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
