@@ -125,27 +125,13 @@ class Dataset:
         self.name, self.dtype = name, dtype
         # The layout comes first: asking a virtual dataset for its shape opens other files.
         plan = stored.get_create_plist()
-        chunked = plan.get_layout() == h5py.h5d.CHUNKED and not plan.get_external_count()
-        self._require(chunked, "is not stored in chunks inside the file")
-        filters = [plan.get_filter(index)[0] for index in range(plan.get_nfilters())]
-        self._require(filters in ([_DEFLATE], [_NBIT, _DEFLATE]), "needs deflate and at most N-bit")
+        has_nbit = _NBIT in self._checked_filters(plan)
         self._require(stored.dtype == dtype, f"holds {stored.dtype} where {dtype} belongs")
         self.shape: tuple[int, ...] = stored.shape
         self.chunk_shape: tuple[int, ...] = plan.get_chunk()
-        self._require(
-            len(self.shape) == len(self.chunk_shape) == dimensions, "has the wrong dimensions"
-        )
-        self.bits: int = stored.get_type().get_precision() if _NBIT in filters else 0
-        self._require(
-            not self.bits or (self.bits in (1, 4) and dtype == np.uint8 and dimensions == 3),
-            "has an unsupported precision",
-        )
-        self._require(not self.bits or stored.get_type().get_offset() == 0, "has a bit offset")
-        row_of_chunks = math.prod(map(max, self.chunk_shape, (0, *self.shape[1:])))
-        self._require(
-            min(self.chunk_shape) > 0 and row_of_chunks * dtype.itemsize <= MAX_CHUNK_BYTES,
-            f"has chunks of more than {MAX_CHUNK_BYTES >> 20} MiB",
-        )
+        self.bits: int = stored.get_type().get_precision() if has_nbit else 0
+        """The precision of a value behind the N-bit filter, or 0 without that filter."""
+        self._check_sizes(dimensions)
         self.whole_rows = self.chunk_shape[1:] == self.shape[1:]
         self._rows_of_chunk = lru_cache(maxsize=2)(self._decode_rows)
         self._frames_of_chunk = lru_cache(maxsize=2)(self._decode_frames)
@@ -169,6 +155,24 @@ class Dataset:
             skipped_filters, data = self._stored.read_direct_chunk(corner, out=room)
         self._require(not skipped_filters, "has a chunk that is not deflated")
         return room[: len(data)]
+
+    def _checked_filters(self, plan: Any) -> list[int]:
+        chunked = plan.get_layout() == h5py.h5d.CHUNKED and not plan.get_external_count()
+        self._require(chunked, "is not stored in chunks inside the file")
+        filters = [plan.get_filter(index)[0] for index in range(plan.get_nfilters())]
+        self._require(filters in ([_DEFLATE], [_NBIT, _DEFLATE]), "needs deflate and at most N-bit")
+        return filters
+
+    def _check_sizes(self, dimensions: int) -> None:
+        shape, chunk = self.shape, self.chunk_shape
+        self._require(len(shape) == len(chunk) == dimensions, "has the wrong dimensions")
+        if self.bits:
+            is_supported = self.bits in (1, 4) and self.dtype == np.uint8 and dimensions == 3
+            self._require(is_supported, "has an unsupported precision")
+            self._require(self._stored.get_type().get_offset() == 0, "has a bit offset")
+        row_of_chunks = math.prod(map(max, chunk, (0, *shape[1:]))) * self.dtype.itemsize
+        fits = min(chunk) > 0 and row_of_chunks <= MAX_CHUNK_BYTES
+        self._require(fits, f"has chunks of more than {MAX_CHUNK_BYTES >> 20} MiB")
 
     def _gather(self, chunk_at: Any, start: int, stop: int) -> NDArray[Any]:
         self._require(0 <= start < stop <= self.length, f"has no row {stop - 1}")
