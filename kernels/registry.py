@@ -47,18 +47,19 @@ def registrations() -> Iterator[list[AnyFamily]]:
 
 
 def is_built_in(family: AnyFamily) -> bool:
-    """Refuses any other family that takes a built-in's name."""
+    """Whether it is one of ours. Any other family that takes a built-in's name is refused."""
     if BUILT_IN.get(family.name, family) is not family:
         raise InputError(f"{family.name} is the name of a built-in family", "choose another name")
     return family.name in BUILT_IN
 
 
 def family_key(name: str) -> str:
+    """A family's own name, from one typed in any letter case, or with spaces or underscores."""
     return "-".join(name.lower().replace("_", " ").split())
 
 
 def family_named(name: str) -> AnyFamily:
-    """A name is never taken for a file, so a scenario or replay may supply it."""
+    """The family of that name. No name is run as a file, so a replay may supply one."""
     if family := find_family(name):
         return family
     if name.strip().lower().endswith(".py"):
@@ -140,6 +141,7 @@ def _check(family: AnyFamily) -> None:
 
 
 def _pickled(family: AnyFamily) -> Any:
+    """How to pickle a family: a built-in by name, and a carried one through its carrier."""
     if BUILT_IN.get(family.name) is family:
         return family_named, (family.name,)
     if isinstance(family.step, Carrier) and family.step.family is family:
