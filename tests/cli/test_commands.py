@@ -145,13 +145,20 @@ def test_a_progress_bar_appears_on_a_terminal(tmp_path):
     assert process.returncode == 143
 
 
+HEAVY = ["PIL", "matplotlib", "rich"]
+PARSERS, WRITER = "lifereplay.replay.patterns.reading", "lifereplay.replay.format.writer"
+MEASURES, DIFFING = "lifereplay.kernels.measure", "lifereplay.replay.diffing"
+
+
 @pytest.mark.parametrize(
     ("line", "unwanted"),
     [
         ("--help", ["numpy", "h5py", "rich"]),
-        ("record mutual-aid -o new.h5", ["numba", "PIL", "matplotlib", "rich", "starlette"]),
-        ("info run.h5", ["numba", "PIL", "matplotlib", "rich"]),
-        ("verify run.h5", ["numba", "PIL", "matplotlib", "rich"]),
+        ("record mutual-aid -o new.h5", [*HEAVY, "starlette", PARSERS, MEASURES, DIFFING]),
+        ("step run.h5", [*HEAVY, "lifereplay.replay.patterns", MEASURES]),
+        ("info run.h5", [*HEAVY, PARSERS, WRITER, DIFFING]),
+        ("explain run.h5 --cell 1,1", [*HEAVY, PARSERS, WRITER, MEASURES, DIFFING]),
+        ("verify run.h5", [*HEAVY, PARSERS]),
     ],
 )
 def test_small_jobs_import_nothing_heavy(run, line, unwanted):
