@@ -15,7 +15,7 @@ from ..format.chunks import FilePlan
 from ..scenarios.open_plane import first_at_edge
 from .publishing import Recorded, publishing
 from .reader import open_replay
-from .recorder import Recorder, stop_for
+from .recorder import stop_for
 
 
 def step(
@@ -54,7 +54,7 @@ def step(
             _refuse_the_edge(edited or start.world, steps, progress)
         would_lose_data = output is None and source.store.has_additions()
         notes = _keep_original(target, start.generation) if would_lose_data else ()
-        recorder = publication.begin(Recorder.continuing(publication.writer(plan), source, start))
+        recorder = publication.continuing(plan, source, start)
         if edited:
             recorder.edit(edited)
         recorder.step(steps, progress)

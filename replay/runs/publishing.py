@@ -14,7 +14,7 @@ from ..files.kinds import is_file
 from ..files.output import drafting, partial_of, quoted
 from ..format.chunks import FilePlan
 from ..format.schema import MAX_STRIDE
-from ..format.writer import Writer, writing
+from ..format.writer import writing
 from .frame import Frame
 from .reader import Replay
 from .recorder import Recorder
@@ -54,7 +54,7 @@ def recording(
     arrays = tuple(world.family.arrays)
     plan = FilePlan(world.family, world.grid, arrays, every, "recorded", open_plane)
     with publishing(Path(path), inputs, force) as publication:
-        yield publication.begin(Recorder.opening(publication.writer(plan), world))
+        yield publication.opening(plan, world)
 
 
 @contextmanager
@@ -63,8 +63,7 @@ def branching(
 ) -> Iterator[Recorder]:
     """Like `recording`, for a new replay that begins as `source` does, up to `frame`."""
     with publishing(Path(path), [source.path], force) as publication:
-        writer = publication.writer(FilePlan.of(source.store))
-        yield publication.begin(Recorder.continuing(writer, source, frame))
+        yield publication.continuing(FilePlan.of(source.store), source, frame)
 
 
 class Publication(ExitStack):
@@ -73,14 +72,15 @@ class Publication(ExitStack):
     partial: Path
     recorder: Recorder | None = None
 
-    def writer(self, plan: FilePlan) -> Writer:
-        return self.enter_context(writing(self.partial, plan))
+    def opening(self, plan: FilePlan, world: World) -> Recorder:
+        """Begin with `world` as the first frame."""
+        writer = self.enter_context(writing(self.partial, plan))
+        return self._begin(Recorder.opening(writer, world))
 
-    def begin(self, recorder: Recorder) -> Recorder:
-        """From here on, what `recorder` adds is new work, and is kept if anything goes wrong."""
-        self.recorder = recorder
-        self._given_frames, self._given_generation = recorder.frames, recorder.generation
-        return recorder
+    def continuing(self, plan: FilePlan, source: Replay, frame: Frame) -> Recorder:
+        """Begin with a copy of `source` as far as `frame`."""
+        writer = self.enter_context(writing(self.partial, plan))
+        return self._begin(Recorder.continuing(writer, source, frame))
 
     def commit_new_steps(self) -> None:
         """Store in the partial file whatever can still be stored after an error."""
@@ -92,6 +92,12 @@ class Publication(ExitStack):
         """The committed frames, or 0 if they are only an opening or copies of another replay's."""
         committed = self.recorder.committed if self.recorder else 0
         return committed if committed and committed > self._given_frames else 0
+
+    def _begin(self, recorder: Recorder) -> Recorder:
+        """From here on, what `recorder` adds is new work, and is kept if anything goes wrong."""
+        self.recorder = recorder
+        self._given_frames, self._given_generation = recorder.frames, recorder.generation
+        return recorder
 
 
 @contextmanager
@@ -116,7 +122,7 @@ def publishing(
                 raise
             received.append(getattr(error, "signal", signal.SIGINT))
         late = last.enter_context(held_signals())  # Until the file is in place.
-        assert publication.recorder, "the block must call `begin`"
+        assert publication.recorder, "the block must call `opening` or `continuing`"
         publication.recorder.store_last()
     if signals := received + late:
         raise interrupted(path, publication.recorder, signals[0])
