@@ -38,11 +38,7 @@ LAYERS = [
     "cli",
 ]
 # A top folder's `__init__` gathers its public names, so it comes after everything inside it.
-GATHERED_AFTER = {
-    "kernels": "kernels.measure",
-    "replay": "replay.surveys",
-    "render.viewer": "render.viewer.launch",
-}
+GATHERED_AFTER = {"kernels": "kernels.measure", "replay": "replay.surveys"}
 
 
 def rank(module):

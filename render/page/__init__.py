@@ -1,7 +1,5 @@
 """A run in one HTML file: the viewer's front end, with the run and its rule inside the page."""
 
-from .document import Page
-from .one_run import notebook_html, run_page
-from .report import write_report
+import lazy_loader
 
-__all__ = ["Page", "notebook_html", "run_page", "write_report"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from ... import replay
-from ...replay import Check, Problem
+from ...replay import Check
 from ...replay.checking.goldens import fresh_run
 from ...replay.files.control import no_progress
 from ...replay.text import printable
@@ -21,7 +21,8 @@ def failure_page(check: Check) -> Page | None:
     """A comparison that opens on the failure; None if it lies in no Step, as of a missing file."""
     if check.status != "failed":
         return None
-    if check.problems and (page := _beside_its_rules(check.path, check.problems[0])):
+    frame = next((problem.frame for problem in check.problems if problem.frame), None)
+    if frame and (page := _beside_its_rules(check.path, frame)):
         return page
     if not (difference := check.difference):
         return None
@@ -35,18 +36,18 @@ def failure_page(check: Check) -> Page | None:
             return diff_page(a, b, difference, reach=SHORT, names=names)
 
 
-def _beside_its_rules(path: str, problem: Problem) -> Page | None:
+def _beside_its_rules(path: str, frame: int) -> Page | None:
     """The replay, and what its rules make of the frame before the wrong one."""
     with replay.open(path, "order") as stored, TemporaryDirectory(prefix="lifereplay-") as folder:
         require_board(stored)
-        if not problem.frame or (wrong := stored[problem.frame]).event != "step":
+        if (wrong := stored[frame]).event != "step":
             return None
-        world, right = stored[problem.frame - 1].world, Path(folder, "right.h5")
+        world, right = stored[frame - 1].world, Path(folder, "right.h5")
         last = min(wrong.generation + _STEPS_PAST_A_PROBLEM, stored.last_generation)
         with replay.recording(world, right, every=stored.stride) as recorder:
             recorder.step(last - world.generation)
         with replay.open(right) as expected:
             # That one run is shorter is our own doing.
             difference = replace(replay.diff(expected, stored), settings=())
-            names = "by its rules", printable(stored.path.name)
+            names = "what the rules give", printable(stored.path.name)
             return diff_page(expected, stored, difference, reach=SHORT, names=names)

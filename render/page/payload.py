@@ -23,7 +23,7 @@ from .limits import require_room, require_storage
 from .stretches import stretches
 
 # A browser takes about 20 ms from one checkpoint to the next, unless they would fill the file.
-_CELLS_BETWEEN_CHECKPOINTS, _MIN_SPACING, _CHECKPOINT_BYTES = 1 << 23, 32, 1 << 22
+_CELLS_BETWEEN_CHECKPOINTS, _MIN_SPACING, _CHECKPOINT_BYTES = 1 << 22, 32, 1 << 22
 
 Part: TypeAlias = tuple[int, int]
 """Where an array starts and stops among a payload's bytes."""

@@ -1,6 +1,5 @@
 """The interactive viewer: a page on loopback that shows a live world, a replay or two."""
 
-from .launch import view
-from .server import Viewer
+import lazy_loader
 
-__all__ = ["Viewer", "view"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

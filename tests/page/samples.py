@@ -9,12 +9,12 @@ from lifereplay import replay
 from lifereplay.kernels import World
 
 TRUCE = Path(__file__).parents[2] / "examples" / "truce.py"
-LIVELY = {"mutual-aid": {"support_min": 5, "drain_max": 1}, "switchboard": {"trigger_counts": 4}}
+LIVELY = {"mutual-aid": {"support_min": 3, "drain_max": 1}, "switchboard": {"trigger_counts": 4}}
 
 
 def soup(family="mutual-aid"):
     size = 18 if family == "switchboard" else "21x13"
-    return World.create(family, size=size, seed=5, rules=LIVELY.get(family))
+    return World.create(family, size=size, seed=42, rules=LIVELY.get(family))
 
 
 def plain(path, family="mutual-aid", steps=30):

@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
+import h5py
 import pytest
 from page import samples
 from playwright.sync_api import expect
@@ -218,6 +219,17 @@ def test_a_report_compares_a_golden_with_a_fresh_run(lifereplay, tab):
     frame = page.frame_locator("iframe")
     expect(frame.locator("#verdict")).to_contain_text("support_min")
     expect(frame.locator("#subtitle")).to_have_text("one.h5 and a fresh run")
+
+
+def test_a_report_opens_on_an_altered_step_that_follows_an_edit(lifereplay, tab):
+    with h5py.File(samples.edited("run.h5", every=1), "r+") as file:
+        file["occupancy"][12, 2, 7] ^= 1
+    assert lifereplay("verify run.h5 --html report.html").status == 1
+    page = tab()
+    page.goto(Path("report.html").resolve().as_uri())
+    verdict = page.frame_locator("iframe").locator("#verdict")
+    expect(verdict).to_contain_text("generation 11, in cell 7,2")
+    expect(verdict).to_contain_text("B is damaged")
 
 
 def test_a_page_for_a_notebook_can_open_anywhere(tab):

@@ -1,0 +1,2 @@
+from .launch import view as view
+from .server import Viewer as Viewer
