@@ -43,8 +43,9 @@ class Opening:
             raise InputError(f"density {density!r} is out of range", "use 0 to 1, such as 0.3")
 
     def board(self, grid: Grid) -> Cells:
-        board = np.zeros(grid.shape, np.uint8)
-        if self.density is not None:
+        if self.density is None:
+            board = np.zeros(grid.shape, np.uint8)
+        else:
             board = soup(grid, self._required_seed(), self.density)
         if self.cells is not None:
             board |= self.cells
@@ -89,11 +90,11 @@ def _stream(seed: int, index: int) -> "np.random.PCG64":
 def soup(grid: Grid, seed: int, density: float) -> Cells:
     """The random board of a seed, in which each cell is alive with the chance `density`."""
     stream = _stream(seed, _SOUP_STREAM)
-    threshold = math.ceil(float(density) * 2**53)
+    threshold = math.ceil(float(density) * 2**53) << 11  # Only the top 53 bits of a draw count.
     cells = np.empty(grid.cells, np.uint8)
     for start in range(0, grid.cells, _DRAWS_AT_ONCE):
         part = cells[start : start + _DRAWS_AT_ONCE]
-        np.less(stream.random_raw(len(part)) >> 11, threshold, out=part.view(np.bool_))
+        np.less(stream.random_raw(len(part)), threshold, out=part.view(np.bool_))
     return cells.reshape(grid.shape)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 
 from .circuit import Wiring
@@ -10,6 +10,7 @@ from .code import Array, Code, Value, Variable
 from .layout import TILE_ROWS, Geometry
 from .passes import Job, Passes, Tile, is_due, scratch_planes
 
+RECENT_BOARDS = 16
 _GEOMETRY, _JOB = len(Geometry._fields), len(Job._fields)
 _LANE_WEIGHTS = [pow(0x9E3779B97F4A7C15, lane + 1, 2**64) for lane in range(TILE_ROWS)]
 
@@ -70,10 +71,41 @@ def write_storing(code: Code, wiring: Wiring) -> Value:
 def write_counting(code: Code, wiring: Wiring) -> Value:
     """Keep a row for the first board and for each Step: a fingerprint, then each output's cells."""
     loop = Loop(code, wiring)
-    table, zeros = Array(*loop.own_arguments), code.constant([0] * TILE_ROWS)  # type: ignore[arg-type]
-    fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(wiring.outputs))]
+    _count(loop, lambda row, tile, board: None, lambda row, fingerprint_in: None)
+    return loop.job.steps
 
-    def add(tile: Tile, values: list[Value]) -> None:
+
+def write_settling(code: Code, wiring: Wiring) -> Value:
+    """Count, and stop at a fingerprint that was seen `lag` Steps before.
+
+    Row `n`'s board is kept in plane `n % RECENT_BOARDS` of `recent`.
+    """
+    loop = Loop(code, wiring)
+    _, recent, lag = loop.own_arguments
+
+    def keep(row: Value, tile: Tile, board: Value) -> None:
+        (Array(recent) + row % RECENT_BOARDS * loop.at.words)[tile.start] = board
+
+    def look(row: Value, fingerprint_in: Callable[[Value], Value]) -> None:
+        with code.when(~(row < lag)):
+            loop.stop_if(fingerprint_in(row).equals(fingerprint_in(row - lag)), row)
+
+    _count(loop, keep, look)
+    return loop.job.steps
+
+
+def _count(
+    loop: Loop,
+    keep: Callable[[Value, Tile, Value], None],
+    look: Callable[[Value, Callable[[Value], Value]], None],
+) -> None:
+    """`keep` is given each tile of each row's board, and `look` each Step's finished row."""
+    code, table = loop.code, Array(loop.own_arguments[0])
+    zeros = code.constant([0] * TILE_ROWS)
+    fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(loop.wiring.outputs))]
+
+    def add(row: Value, tile: Tile, values: list[Value]) -> None:
+        keep(row, tile, values[0])
         mixed = fingerprint.value.shifted_left(fingerprint.value, 23) + values[0]
         fingerprint.value = mixed ^ mixed >> 17
         for total, value in zip(sums, values, strict=False):
@@ -85,9 +117,10 @@ def write_counting(code: Code, wiring: Wiring) -> Value:
             table[row * len(totals) + column], total.value = total.value.sum_of_lanes(), zeros
 
     with loop.before.tiles() as tile:
-        add(tile, [Array(loop.job.board).vector(tile.start, TILE_ROWS) & tile.inside])
+        board = Array(loop.job.board).vector(tile.start, TILE_ROWS) & tile.inside
+        add(code.constant(0), tile, [board])
     finish(code.constant(0))
     with loop.steps() as (done, job):
-        loop.step(job, add)
+        loop.step(job, partial(add, done + 1))
         finish(done + 1)
-    return loop.job.steps
+        look(done + 1, lambda row: table[row * len(totals)])

@@ -1,5 +1,6 @@
 """Takes a board through its Steps, keeping only what the caller asks for."""
 
+import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
@@ -12,7 +13,7 @@ from ..packing import OCCUPANCY, Packed
 from ..settings import Settings
 from .compiler import address
 from .layout import Words
-from .loops import write_counting, write_storing
+from .loops import RECENT_BOARDS, write_counting, write_settling, write_storing
 from .machine import Machine
 from .packer import pack_planes
 from .shortcuts import Shortcuts
@@ -20,6 +21,8 @@ from .tracing import circuit_of, counting_circuit, traced
 
 FINGERPRINT, POPULATION, CHANGED, FIRST_COUNTER = range(4)
 """The columns of `Stepper.counts`."""
+_COMMON_PERIODS = 12  # A multiple of the periods of most ash.
+_MOST_RECENT_WORDS = 1 << 11  # On larger boards, keeping them costs more than it saves.
 
 
 class Stepper:
@@ -86,3 +89,19 @@ class Stepper:
         circuit = counting_circuit(self.family, self._rules, tuple(counters))
         self._machine.run(write_counting, circuit, steps, address(table))
         return table
+
+    def counts_until_still(self, table: Words, counters: tuple[Counter, ...]) -> tuple[int, Words]:
+        """Fill `table` as `counts` would, but perhaps stop where a short cycle seems to close.
+
+        Gives the Steps taken, and a ring of the last boards, if any, to compare with each other.
+        Row `n`'s is at `n % len(ring)`.
+        """
+        machine, first, steps = self._machine, self.generation, len(table) - 1
+        circuit = counting_circuit(self.family, self._rules, counters)
+        if machine.layout.geometry.words > _MOST_RECENT_WORDS:
+            machine.run(write_counting, circuit, steps, address(table))
+            return steps, table[:0]
+        ring = machine.layout.new_planes(RECENT_BOARDS)
+        lag = min(math.lcm(_COMMON_PERIODS, *circuit.clocks), len(table))
+        machine.run(write_settling, circuit, steps, address(table), address(ring), lag)
+        return self.generation - first, ring

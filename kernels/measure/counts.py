@@ -13,7 +13,7 @@ from ..engine.tracing import circuit_of
 from ..packing import Packed
 from ..world import World
 from .checkpoints import Checkpoints
-from .recurrence import Cycle, final_cycle
+from .recurrence import Alike, Cycle, final_cycle
 
 MAX_STEPS = 10_000_000  # The counts take some 40 bytes a Step.
 _FIRST_LOOK = 512
@@ -36,13 +36,24 @@ class Tally(NamedTuple):
     """Where the simulation stopped, if there was one."""
 
     @classmethod
-    def of(cls, world: World, steps: int, counts: Words, board: Callable[[int], Packed]) -> "Tally":
+    def of(
+        cls,
+        world: World,
+        steps: int,
+        counts: Words,
+        board: Callable[[int], Packed],
+        known_alike: Alike = lambda early, late: False,
+    ) -> "Tally":
         """Find the cycle that `counts` end in. `board` gives the board after some of the Steps."""
+
+        def alike(early: int, late: int) -> bool:
+            return known_alike(early, late) or np.array_equal(board(early), board(late))
+
         if not counts[-1, POPULATION] and empty_stays_empty(world):
             inhabited = np.flatnonzero(counts[:, POPULATION])
             cycle = Cycle(int(inhabited[-1]) + 1 if len(inhabited) else 0, 1)
             return cls(world, steps, counts, cycle, extinct=True)
-        return cls(world, steps, counts, final_cycle(counts[:, FINGERPRINT], board, world.clock))
+        return cls(world, steps, counts, final_cycle(counts[:, FINGERPRINT], alike, world.clock))
 
     @property
     def steps_read(self) -> int:
@@ -92,16 +103,34 @@ def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
     while True:
         # A look for a cycle costs time in proportion to the Steps so far, so the looks thin out.
         taken = min(steps - done, stepper.brief_steps, max(_FIRST_LOOK, done // 2))
-        known = int(done > 0)
-        counts[done + known : done + taken + 1] = stepper.counts(taken, events)[known:]
-        done += taken
+        known = counts[done].copy()
+        taken, ring = stepper.counts_until_still(counts[done : done + taken + 1], events)
+        if done:
+            counts[done] = known  # A first row has no changes and no events.
+        recent, done = _Recent(ring, done, done + taken), done + taken
         if watch:
             watch(done, steps)
         if done >= min(next_look, steps):
-            found, next_look = Tally.of(world, steps, counts[: done + 1], boards), done + done // 16
+            found = Tally.of(world, steps, counts[: done + 1], boards, recent.are_alike)
+            next_look = done + done // 16
             if done == steps or (found.cycle and found.cycle.end <= done):
                 return found._replace(stepper=stepper)
         boards.kept.offer(done, stepper.board)
+
+
+class _Recent(NamedTuple):
+    """The ring of boards that `Stepper.counts_until_still` left after Steps `first` to `last`."""
+
+    ring: Words
+    first: int
+    last: int
+
+    def are_alike(self, early: int, late: int) -> bool:
+        """False if it no longer holds the `early` one."""
+        if early < self.first or self.last - early >= len(self.ring):
+            return False
+        one, other = (self.ring[(step - self.first) % len(self.ring)] for step in (early, late))
+        return bool(one.tobytes() == other.tobytes())
 
 
 class _Boards:

@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
-
-import numpy as np
+from typing import NamedTuple, TypeAlias
 
 from ..engine.layout import Words
-from ..packing import Packed
+
+Alike: TypeAlias = Callable[[int, int], bool]
+"""Whether the boards after an earlier and a later Step are equal."""
 
 
 class Cycle(NamedTuple):
@@ -22,20 +22,19 @@ class Cycle(NamedTuple):
         return self.start + self.period
 
 
-def final_cycle(prints: Words, board: Callable[[int], Packed], clock: int) -> Cycle | None:
+def final_cycle(prints: Words, alike: Alike, clock: int) -> Cycle | None:
     """The cycle that the last of `prints` closes or lies on, if there is one.
 
-    A run never leaves a cycle, so if any state has recurred then the last one has. `board` gives
-    the board after a Step, and a period must be a multiple of `clock`.
+    A run never leaves a cycle, so if any state has recurred then the last one has. A period
+    must be a multiple of `clock`.
     """
-    if (last := len(prints) - 1) < clock:
-        return None
+    last = len(prints) - 1
 
     def repeats(period: int, step: int) -> bool:
-        return np.array_equal(board(step), board(step + period))
+        return alike(step, step + period)
 
-    same_phase = prints[last::-clock]
-    for period in (np.flatnonzero(same_phase == prints[last])[1:] * clock).tolist():
+    (matches,) = (prints[last::-clock] == prints[last]).nonzero()
+    for period in (clock * laps for laps in matches[1:].tolist()):
         start = (prints[period:] != prints[:-period]).tobytes().rfind(True) + 1
         if repeats(period, start):
             return Cycle(start, period)

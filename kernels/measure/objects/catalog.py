@@ -66,7 +66,7 @@ class Catalog:
         return examine(moved(shape, -min(shape)))
 
     def trails_on(self, grid: Grid) -> _Trails:
-        """The findings for each of `Trails.keys` that has been confirmed. The caller adds to it."""
+        """The findings for each of `trails_of` that has been confirmed. The caller adds to it."""
         if len(trails := self._trails(grid)) > _REMEMBERED_SHAPES:
             trails.clear()
         return trails

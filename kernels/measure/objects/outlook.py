@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...engine.code import Array, Code, Variable
+from ...engine.compiler import address, compiled
 from ...engine.stepper import Stepper
-from ...grid import Cells, Mask
+from ...grid import Mask
 from ...packing import OCCUPANCY, Packed, unpack
 from ...world import World
 from .catalog import WATCHED_STEPS
 from .cycles import MAX_PERIOD
+from .regions import Places
 from .shapes import Integers
 
 _BATCH_BYTES = 1 << 19  # Stays in the processor's cache.
@@ -23,16 +26,12 @@ class Outlook:
     def __init__(self, world: World) -> None:
         self._world, self.grid, self.wraps = world, world.grid, world.grid.topology == "torus"
         coming = _next_boards(world.stepper(), WATCHED_STEPS)
-        self._watched = np.concatenate([world.packed[np.newaxis], coming])
-
-    def watched(self, places: Integers) -> Cells:
-        """`[step, place]`: the states now and after each of the watched Steps."""
-        alive: Mask = self._watched.take(places >> 3, axis=1) & _BITS[places & 7] != 0
-        return alive.view(np.uint8)
+        self.watched = np.concatenate([world.packed[np.newaxis], coming])
+        """The board now and after each of the watched Steps."""
 
     def envelope(self, steps: int) -> Mask:
         """The cells that are alive now or in the next `steps` Steps, at least the watched ones."""
-        union = np.zeros_like(self._watched[0])
+        union = np.zeros_like(self.watched[0])
         for _, boards in self._batches(steps):
             union |= np.bitwise_or.reduce(boards)
         return unpack(union, 1, self.grid.shape).view(bool)
@@ -52,33 +51,33 @@ class Outlook:
         starts = np.cumsum([0, *(each.shape[1] for each in probes[:-1])])
         return list(np.logical_and.reduceat(seen == alive, starts).tolist())
 
-    def recurrences(self, groups: Sequence[Integers]) -> Integers:
-        """For each array of places, the first Step that brings back their states, or 0.
+    def recurrences(self, places: Places, sizes: Sequence[int]) -> Integers:
+        """For each group of `sizes` places, the first Step that brings back their states, or 0.
 
         What has stopped changing within the watched Steps could come back later only by chance.
+        The places of a group may be left in another order.
         """
-        indices, masks, starts = _by_byte(groups)
+        stops = np.cumsum([0, *sizes])
+        found, still = np.zeros((2, len(sizes)), np.int64)
 
-        def alike(boards: Packed, other: Packed) -> Mask:
-            changes = (boards.take(indices, axis=1) ^ other[indices]) & masks
-            return np.asarray(np.maximum.reduceat(changes, starts, axis=1) == 0)
+        def search(steps: Integers, first: int, boards: Packed, sought: Packed) -> None:
+            arrays = map(address, (places, stops, steps, boards, sought))
+            compiled(_write_search, 9)(*arrays, len(sizes), first, *boards.shape)
 
-        found, awaited = np.zeros(len(groups), np.int64), np.ones(len(groups), bool)
-        changing = ~alike(self._watched[-1:], self._watched[-2])[0]
-        for first, boards in self._batches(MAX_PERIOD, len(indices)):
-            same = alike(boards, self._watched[0]) & awaited
-            same[0] &= first > 0
-            found = np.where(same.any(axis=0), first + same.argmax(axis=0), found)
-            if not (awaited := changing & (found == 0)).any():
+        search(still, 1, self.watched[-1:], self.watched[-2])
+        for first, boards in self._batches(MAX_PERIOD):
+            search(found, max(first, 1), boards[first == 0 :], self.watched[0])
+            found[(found == 0) & (still != 0)] = -1
+            if found.all():
                 break
-        return found
+        return np.asarray(found.clip(0))
 
-    def _batches(self, steps: int, bytes_each: int = 0) -> Iterator[tuple[int, Packed]]:
+    def _batches(self, steps: int) -> Iterator[tuple[int, Packed]]:
         """Boards in order from now to `steps` Steps on, each batch with the Step of its first."""
-        yield 0, self._watched
+        yield 0, self.watched
         if steps > WATCHED_STEPS:
-            stepper = self._world.stepper(self._watched[-1], self._world.generation + WATCHED_STEPS)
-            size = 1 + _BATCH_BYTES // max(self._watched.shape[1], bytes_each)
+            stepper = self._world.stepper(self.watched[-1], self._world.generation + WATCHED_STEPS)
+            size = 1 + _BATCH_BYTES // self.watched.shape[1]
             for done in range(WATCHED_STEPS, steps, size):
                 yield done + 1, _next_boards(stepper, min(size, steps - done))
 
@@ -88,11 +87,18 @@ def _next_boards(stepper: Stepper, count: int) -> Packed:
     return stepper.arrays(coming, evidence=False)[OCCUPANCY]
 
 
-def _by_byte(groups: Sequence[Integers]) -> tuple[Integers, Packed, Integers]:
-    """The bytes of a packed board that hold the places, their bits, and each group's first byte."""
-    places, starts = np.concatenate(groups), np.cumsum([0, *map(len, groups[:-1])])
-    fresh = np.diff(places >> 3, prepend=0) != 0
-    fresh[starts] = True
-    firsts = fresh.nonzero()[0]
-    masks = np.bitwise_or.reduceat(_BITS[places & 7], firsts)
-    return places[firsts] >> 3, masks, firsts.searchsorted(starts)
+def _write_search(code: Code) -> None:
+    """For each group whose Step is 0, note the first board that agrees with the sought one."""
+    cells, stops, steps, boards, sought, groups, first, frames, length = code.arguments
+    places, found = Array(cells, 32), Array(steps)
+    with code.loop(groups) as group, code.loop(frames) as frame, code.when(found[group].equals(0)):
+        start, stop, board = Array(stops)[group], Array(stops)[group + 1], boards + frame * length
+        index = Variable(start)
+        found[group] = first + frame
+        with code.loop_while(lambda: (index.value < stop) & found[group].differs(0)):
+            place = places[index.value]
+            changes = Array(board, 8)[place >> 3] ^ Array(sought, 8)[place >> 3]
+            with code.when((changes << (place & 7) & 128).differs(0)):
+                # The cell that differs now is the likeliest to differ next, so it goes first.
+                found[group], places[index.value], places[start] = 0, places[start], place
+            index.value += 1

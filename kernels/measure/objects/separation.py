@@ -4,7 +4,6 @@ Nearly every clump is an object that has been seen before. The others are tried 
 their close neighbors, as a pulsar's quarters must be, and then with all that they meet in a period.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress
 
@@ -15,9 +14,8 @@ from ...world import World
 from .catalog import WATCHED_STEPS, Catalog, Constellation, Finding, Kind, catalog_for
 from .clumps import Clumps, Group
 from .outlook import Outlook
-from .regions import regions_at
 from .shapes import coordinates
-from .trails import Trails
+from .trails import may_repeat, trails_of
 
 
 def findings_in(world: World) -> Iterator[Finding]:
@@ -34,9 +32,9 @@ class _Separation:
     def __init__(self, world: World, catalog: Catalog) -> None:
         self.catalog, self.outlook = catalog, Outlook(world)
         self.clumps = Clumps(self.outlook)
-        self.trails = Trails(self.clumps)
+        self.trails = trails_of(self.clumps)
         self.known = catalog.trails_on(world.grid)
-        self.found = list(map(self.known.get, self.trails.keys))
+        self.found = list(map(self.known.get, self.trails))
         """Each clump's findings, or None while it is unexplained."""
         self.leaders: dict[int, int] = {}
         """Of clumps that were explained together, the one that holds the findings of all."""
@@ -51,24 +49,22 @@ class _Separation:
         return chain.from_iterable(filter(None, self.found))
 
     def _try_singly(self) -> None:
-        hopeful = self.trails.may_repeat(self._lacking().nonzero()[0].tolist())
-        fresh = {self.trails.keys[clump]: [clump] for clump in hopeful}
+        hopeful = may_repeat(self.clumps, self._lacking())
+        fresh = {self.trails[clump]: [clump] for clump in hopeful}
         confirmed = {
             trail: constellation.findings
             for trail, constellation in zip(fresh, self._confirmed([*fresh.values()]), strict=True)
             if constellation and constellation.cycle.period <= WATCHED_STEPS
         }
         self.known |= confirmed
-        self.found = list(map(confirmed.get, self.trails.keys, self.found))
+        self.found = list(map(confirmed.get, self.trails, self.found))
 
     def _surroundings(self) -> Mask:
         """The clumps, with the unexplained ones widened to touch all that can affect them."""
-        cells = self._lacking().repeat(self.clumps.sizes)
-        mask = np.zeros_like(self.clumps.envelope)
-        mask.ravel()[self.clumps.places[cells]] = True
+        mask = self.clumps.mask(self._lacking())
         for _ in range(2 * self.catalog.rule.radius - 1):
             mask = self.outlook.grid.widen(mask)
-        return mask | self.clumps.envelope
+        return mask | self.outlook.envelope(WATCHED_STEPS)
 
     def _try_regions(self, mask: Mask) -> list[Group]:
         """Try each region's unexplained clumps, then with more and more of its other clumps.
@@ -85,19 +81,20 @@ class _Separation:
         return groups
 
     def _unexplained_regions(self, mask: Mask) -> list[Group]:
-        regions = regions_at(mask, self.outlook.wraps, self.clumps.places[self.clumps.stops - 1])
-        clumps = np.isin(regions, regions[self._lacking()]).nonzero()[0]
-        members: dict[int, Group] = defaultdict(list)
-        for clump, region in zip(clumps.tolist(), regions[clumps].tolist(), strict=True):
-            members[region].append(clump)
+        regions = self.clumps.regions_in(mask).tolist()
+        members: dict[int, Group] = {regions[clump]: [] for clump in self._lacking()}
+        for clump, region in enumerate(regions):
+            if region in members:
+                members[region].append(clump)
         return [*members.values()]
 
-    def _lacking(self) -> Mask:
-        return np.array([each is None for each in self.found])
+    def _lacking(self) -> Group:
+        return [clump for clump, findings in enumerate(self.found) if findings is None]
 
     def _try_whole_periods(self, groups: list[Group], near: Mask) -> None:
         """Join what repeats in place to all that it meets, and give a reason for what is left."""
-        periods = self.outlook.recurrences([*map(self.clumps.places_of, groups)])
+        sizes = [self.clumps.sizes[group].sum() for group in groups]
+        periods = self.outlook.recurrences(self.clumps.places_of([*chain(*groups)]), sizes)
         if slow := {group[0]: group for group in compress(groups, periods > WATCHED_STEPS)}:
             met = self.outlook.grid.widen(self.outlook.envelope(int(periods.max())))
             for region in self._try_regions(near | met):
