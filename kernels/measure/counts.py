@@ -95,7 +95,7 @@ class Tally(NamedTuple):
 
 
 def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
-    """Simulate and count."""
+    """Simulate and count `steps` Steps from `world`, stopping early once they only repeat."""
     stepper, events = world.stepper(), tuple(world.family.events.values())
     counts = np.empty((steps + 1, FIRST_COUNTER + len(events)), np.uint64)
     boards = _Boards(world)
@@ -151,7 +151,7 @@ class _Boards:
 
 
 def empty_stays_empty(world: World) -> bool:
-    """False under a B0 rule, and under one that fills the board when some of its clocks are due."""
+    """Whether an empty board stays empty, in the first Step and where every clock fires."""
     empty, clocks = np.zeros_like(world.packed), circuit_of(world.family, world.rules).clocks
     boards = (world.stepper(empty, at - 1).advance(at).board for at in telling_generations(clocks))
     return not any(board.any() for board in boards)
