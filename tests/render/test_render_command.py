@@ -118,4 +118,6 @@ def test_the_demo_draws_each_automaton(capsys):
     for family in ("mutual-aid", "switchboard"):
         with Image.open(f"here/{family}.gif") as image:
             assert image.n_frames == 201
+        page = render(f"here/{family}.h5", "again.html").path
+        assert page.read_bytes() == Path(f"here/{family}.html").read_bytes()
     assert "switchboard.gif: 201 frames" in capsys.readouterr().out
