@@ -47,6 +47,8 @@ def parse_measures(trial: Trial, row: Mapping[str, str]) -> Measured:
 
 def value_text(value: object) -> str:
     """A value as a table shows it, in a form that a spreadsheet saves again unchanged."""
+    if type(value) in (int, str):  # Most cells, of which a survey writes each twice.
+        return str(value)
     if isinstance(value, list):
         return msgspec.json.encode(value).decode()
     if isinstance(value, tuple):

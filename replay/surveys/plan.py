@@ -50,6 +50,8 @@ class SurveyPlan:
     left_out: list[LeftOut] = field(default_factory=list)
     notes: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
+    families: dict[str, AnyFamily] = field(default_factory=dict)
+    """The swept ones. Loading the source again may give one of their names another meaning."""
 
     @cached_property
     def distinct_trials(self) -> list[Trial]:
@@ -101,6 +103,7 @@ def make_plan(
     family, steps = family_of(source), require_count(steps, "steps", maximum=MAX_STEPS)
     axes = parse_sweep(sweep, family)
     plan = SurveyPlan(source, options, family, axes, parse_seeds(seeds), steps, perturb, census)
+    plan.families = {name: family_named(name) for name in axes.get("family", ())}
     _refuse_conflicts(plan)
     _refuse_excess(plan)
     _add_trials(plan)
@@ -161,11 +164,9 @@ def _scenario(plan: SurveyPlan, swept: Mapping[str, Any]) -> Scenario:
     rules = dict(plan.options.get("rules") or {})
     rules |= {key: value for key, value in swept.items() if key not in WORLD_KEYS}
     if "family" in swept:
-        options["family"] = family = family_named(swept["family"])
+        options["family"] = family = plan.families[swept["family"]]
         # A rule that no swept family has is kept, so that it is refused.
-        known = {
-            key for name in plan.axes["family"] for key in rules_for(family_named(name), rules)
-        }
+        known = {key for each in plan.families.values() for key in rules_for(each, rules)}
         rules = rules_for(family, rules) | {key: rules[key] for key in rules.keys() - known}
     return load_scenario(plan.source, **{**options, "rules": rules}, steps=plan.steps)
 

@@ -125,6 +125,14 @@ def test_two_swept_files_may_not_share_a_name(lifereplay):
     assert "two swept families are named truce" in refused.err
 
 
+def test_a_swept_file_is_not_mistaken_for_a_source_of_its_name():
+    Path("other.py").write_text(TRUCE.replace("proposal | spared", "proposal"))
+    options = {"seeds": 1, "size": 16, "steps": 9}
+    swept = replay.survey("truce.py", sweep={"family": "other.py", "mourners": "1,2"}, **options)
+    (life,) = replay.survey("life", **options).rows
+    assert [row["population"] for row in swept.rows] == [life["population"]] * 2
+
+
 def test_an_empty_board_that_one_clock_alone_fills_is_not_extinct():
     rewrite(
         "proposal | spared", "proposal | (kernels.planes.every(100) & ~kernels.planes.every(3))"

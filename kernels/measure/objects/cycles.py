@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-import numpy as np
-
 from .open_rule import LocalRule
 from .shapes import Shape, drawn, joined, moved, pieces, widened
 
@@ -48,8 +46,9 @@ def _population_repeats(shape: Shape, rule: LocalRule) -> bool:
     """Rules out nearly every active shape in one call of the engine."""
     board, _ = drawn(shape, _ROOM_TO_GROW)
     populations = rule.populations(board, MAX_PERIOD + _CONFIRMING_STEPS)
-    periods = np.flatnonzero(populations[1 : MAX_PERIOD + 1] == len(shape)) + 1
-    return any((populations[period:] == populations[:-period]).all() for period in periods)
+    (periods,) = (populations[: MAX_PERIOD + 1] == len(shape)).nonzero()
+    series = populations.tolist()
+    return any(series[period:] == series[:-period] for period in periods[1:].tolist())
 
 
 def independent_parts(whole: Cycle, rule: LocalRule) -> list[Shape]:

@@ -60,6 +60,8 @@ LIFE_NAMES = {
     "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401": "pulsar",
     "xp4_37bkic": "mold",
     "xp4_ssj3744zw3": "mazing",
+    "xp5_idiidiz01w1": "octagon 2",
+    "xp8_4b23021eaz57840c4d2": "Kok's galaxy",
     "xp8_gk2gb3z11": "figure eight",
     "xp8_g3jgz1ut": "blocker",
     "xp15_4r4z4r4": "pentadecathlon",
@@ -70,4 +72,6 @@ LIFE_NAMES = {
     "xq4_27dee6": "middleweight spaceship",
     "xq4_27deee6": "heavyweight spaceship",
     "xq7_3nw17862z6952": "loafer",
+    "xq7_7dfxg88gxfd7zw123u2222u321": "weekender",
+    "xq10_o5995ozes88sezw33": "copperhead",
 }

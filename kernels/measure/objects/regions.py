@@ -52,7 +52,12 @@ def _write_flooding(code: Code) -> Value:
     _overlay(code, Array(boards, 8), count, length, Array(unvisited))
     flood = _Flood(code, Array(unvisited, 8), Array(places, 32), Array(marks, 8))
     regions = Variable(code.constant(0))
-    with code.loop(width * height) as place, code.when(flood.unvisited[place].differs(0)):
+    with (
+        code.loop(length) as byte,
+        code.when(Array(unvisited)[byte].differs(0)),
+        code.loop(byte * 8 + 8, start=byte * 8) as place,
+        code.when(flood.unvisited[place].differs(0)),
+    ):
         population = flood.fill(place, width, height, wraps.differs(0))
         row = Array(totals) + regions.value * 2
         row[0], row[1] = flood.reached.value, population
