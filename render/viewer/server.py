@@ -38,6 +38,8 @@ class Viewer:
         self.url = f"http://{HOST}:{listener.getsockname()[1]}/{secret}/"
         self.saved: Path | None = None
         """The replay that closing wrote the edits to, if there were any."""
+        self.saved_earlier: list[Path] = []
+        """The same for each downloaded run that a Reset or an earlier edit then replaced."""
         self._session, self._resources, self._stopping = session, resources, threading.Event()
         self._worker = resources.enter_context(ThreadPoolExecutor(1, "lifereplay-viewer"))
         config = uvicorn.Config(
@@ -91,19 +93,23 @@ class Viewer:
             self._stopping.set()
             self._server.should_exit = True
             self._thread.join()
-        if self._failure:
-            raise self._failure
         if self.saved:
             tell(f"saved the edited run as {self.saved}")
+        for path in self.saved_earlier:
+            tell(f"saved an earlier edited run as {path}, in case its download was not kept")
+        if self._failure:
+            raise self._failure
 
     def _serve(self, listener: socket.socket) -> None:
         """Serve, then save. Both are off the main thread, where a second Ctrl-C cannot cut them."""
         try:
             self._server.run([listener])
             self._worker.shutdown()
-            # Downloaded edits too: a browser never tells whether it kept the file.
-            if (journal := self._session.tapes[0].journal).edits:
-                self.saved = rescue(journal)
+            for journal in self._session.edited_runs():
+                if journal is self._session.tapes[0].journal:
+                    self.saved = rescue(journal)
+                else:
+                    self.saved_earlier.append(rescue(journal))
         except Exception as error:
             self._failure = error
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from .journal import Journal
 from .messages import Change, Effect, Go, Jump, Look, Move, Received, Request, Seek, Sight, Step
 from .panes import Pane
 from .ruler import Ruler
@@ -41,6 +42,10 @@ class Session(ABC):
     @property
     def unsaved_edits(self) -> int:
         return 0
+
+    def edited_runs(self) -> list[Journal]:
+        """What stopping must save. Downloads do not count: a browser may have dropped the file."""
+        return []
 
     @abstractmethod
     def seek(self, position: int) -> None: ...

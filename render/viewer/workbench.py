@@ -40,6 +40,8 @@ class Workbench(Session):
         self._source, self._name, self._notes = source, name, notes
         self._sent: dict[int, tuple[Edit, ...]] = {}
         self._undos: list[Before] = []
+        self._left: list[Journal] = []
+        """Runs that lost edits with no question asked, since a download held them."""
         self._load(source)
 
     @property
@@ -76,6 +78,13 @@ class Workbench(Session):
         for edit in self._sent.pop(receipt, ()):
             edit.saved = True
 
+    def edited_runs(self) -> list[Journal]:
+        runs = [self.tape.journal] if self.tape.journal.edits else []
+        for left in reversed(self._left):
+            if not any(set(left.edits.values()) <= set(run.edits.values()) for run in runs):
+                runs.append(left)
+        return runs
+
     def seek(self, position: int) -> None:
         self.tape.go(position)
 
@@ -103,11 +112,20 @@ class Workbench(Session):
         except Exception:
             self._opener = before.opener  # A pattern that was not opened has lent no settings.
             raise
+        self._keep_if_left(before, is_new_run=self.tape is not tape)
         is_changed = self.tape.shown is not before.shown or self._start is not before.start
         # A stroke arrives in parts, and is taken back whole.
         if is_changed and not (isinstance(action, Paint) and action.like):
             self._undos = with_undo(self._undos, before)
         return effect
+
+    def _keep_if_left(self, before: Before, is_new_run: bool) -> None:
+        """An edit at the position shown is no loss: it has become part of the new one."""
+        since, edits = -1 if is_new_run else before.shown.position, self.tape.journal.edits
+        later = (edit for at, edit in before.journal.edits.items() if at > since)
+        if any(edit.saved and edit not in edits.values() for edit in later):
+            self._left.append(left := before.journal.snapshot())
+            left.checkpoints.forget_from(0)
 
     def _undo(self) -> Effect:
         if not self._undos:

@@ -46,6 +46,53 @@ def test_a_signal_saves_every_edit_even_if_it_is_repeated(stop):
     assert last_cells("life-0.h5") == [[1, 1], [2, 2]]
 
 
+def download_and_cancel(client):
+    """All that the server sees of it: the page receives the file before the Save dialog opens."""
+    about = client.post("api/download", json={"kind": "replay"}).headers["x-download"]
+    state_of(act(client, type="received", receipt=json.loads(about)["receipt"]))
+
+
+PAINT_EARLIER = [{"type": "seek", "position": 0}, {"type": "paint", "cells": [[5, 5]]}]
+
+
+@pytest.mark.parametrize(
+    ("actions", "saved", "earlier"),
+    [
+        ([{"type": "reset"}], None, [[[1, 1]]]),
+        ([{"type": "clear"}, {"type": "undo"}, {"type": "reset"}], None, [[[1, 1]]]),
+        ([{"type": "reset"}, {"type": "undo"}], [[1, 1]], []),
+        (PAINT_EARLIER, [[5, 5]], [[[1, 1]]]),
+    ],
+)
+def test_edits_outlast_a_cancelled_download_and_a_new_run(actions, saved, earlier, capsys):
+    with view("life", size=8, density=0, open_browser=False) as viewer:
+        paint(viewer, [1, 1])
+        with client_for(viewer.url) as client:
+            download_and_cancel(client)
+            for action in actions:
+                state_of(act(client, **action))
+    assert (viewer.saved and last_cells(viewer.saved)) == saved
+    assert list(map(last_cells, viewer.saved_earlier)) == earlier
+    said = capsys.readouterr().err
+    assert all(str(path) in said for path in viewer.saved_earlier)
+
+
+def test_a_replay_is_viewed_through_a_pipe_and_its_branch_is_saved():
+    data = replay.record("life", "run.h5", size=8, density=0, steps=6).path.read_bytes()
+    command, pipe = [*COMMAND, "view", "--no-open", "-"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        try:
+            with process.stdin:
+                process.stdin.write(data)
+            with client_for(process.stdout.readline().decode().strip()) as client:
+                state_of(act(client, type="seek", position=5))
+                state_of(act(client, type="paint", cells=[[3, 4]]))
+        finally:
+            process.terminate()
+        saved = process.stderr.read().decode().rpartition(" as ")[2].strip()
+    assert last_cells(saved) == [[3, 4]]
+
+
 def test_closing_the_terminal_saves_the_edits():
     terminal, far_end = pty.openpty()
     command = ["setsid", "--ctty", "--wait", *COMMAND, "view", "--no-open", *EMPTY]
