@@ -255,6 +255,27 @@ def test_undecodable_bytes_in_an_option_get_one_line(lifereplay, command, option
     assert (result.status, result.err.count("\n"), files()) == (2, 1, {})
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"view life --no-open {o}" for o in ("--size ", "--pattern ", "--set rule=", "--port ")),
+        *(f"survey life -o a.csv --sweep {key}" for key in ("", "rule=", "family=", "pattern=")),
+        *(f"conform life --vectors a.jsonl {o}" for o in ("--set rule=", "--size ", "--topology ")),
+        *(f"import run.h5 -o a.h5 {o}" for o in ("--family ", "--like ", "--matching ")),
+        "export run.h5 -o - --format ",
+        "events run.h5 --kind ",
+        "render run.h5 -o a.png --heat ",
+        "census ",
+        "view ",
+    ],
+)
+def test_the_same_in_the_other_commands(lifereplay, line):
+    replay.record("switchboard", "run.h5", size=4, steps=1)
+    result = lifereplay(line + os.fsdecode(b"\xff"))
+    assert (result.status, result.err.count("\n"), list(files())) == (2, 1, ["run.h5"])
+    assert "; " in result.err
+
+
 @pytest.mark.parametrize(("name", "cause"), [("-", "standard input"), ("a/b.h5", "not a folder")])
 def test_an_output_that_cannot_be_one_is_named(lifereplay, name, cause):
     Path("a").touch()

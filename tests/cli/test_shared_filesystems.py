@@ -42,6 +42,13 @@ for line in (
 ):
     assert cli.run(line.split()) == 0, line
 """
+IN_A_HURRY = """
+import sys, time
+from lifereplay import cli
+
+time.monotonic = lambda: 20 * time.perf_counter()  # The wait for a sign of life passes sooner.
+sys.exit(cli.run("record life -o run.h5 --force".split()))
+"""
 WITHOUT_POSIX = """
 import os, signal, sys
 
@@ -110,7 +117,7 @@ def test_a_stalled_writer_loses_its_path_and_cannot_spoil_the_next(busy_writer, 
     nfs = system(SYSTEMS["NFS"])
     stalled = busy_writer(*ENDLESS, env=nfs)
     stalled.send_signal(signal.SIGSTOP)
-    assert run_process("record", "life", "-o", "run.h5", "--force", env=nfs).returncode == 0
+    assert run_script(IN_A_HURRY, env=nfs).returncode == 0
     published = Path("run.h5").read_bytes()
     stalled.terminate()
     stalled.send_signal(signal.SIGCONT)
