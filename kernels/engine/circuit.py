@@ -159,7 +159,7 @@ def _pruned(gates: list[Gate], roots: list[int]) -> Wiring:
             needed.update(gates[index].args)
     renumbered = {old: new for new, old in enumerate(sorted(needed))}
     kept = (
-        gates[old]._replace(args=tuple(renumbered[arg] for arg in gates[old].args))
-        for old in renumbered
+        Gate(op, tuple(map(renumbered.__getitem__, args)), value)
+        for op, args, value in map(gates.__getitem__, renumbered)
     )
     return Wiring(tuple(kept), tuple(renumbered[root] for root in roots))

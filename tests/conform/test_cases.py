@@ -36,8 +36,8 @@ def requests_of(family, **options):
 def evidence_met(requests):
     met = set()
     for request in requests:
-        arrays = np.stack(list(stepped(request).evidence.values()), -1)
-        met.update(np.unique(arrays.view(f"V{arrays.shape[-1]}")).tolist())
+        arrays = enumerate(stepped(request).evidence.values())
+        met.update(np.unique(sum(a.astype(np.uint32) << 4 * at for at, a in arrays)).tolist())
     return met
 
 
@@ -50,11 +50,24 @@ def test_mutual_aid_meets_all_143_combinations_under_every_setting():
         assert len(evidence_met(requests)) == 143
 
 
-def test_switchboard_meets_every_combination_and_every_pair_of_settings():
-    requests = requests_of("switchboard")
-    defaults = [request for request in requests if request["rules"] == requests[0]["rules"]]
-    # Each state and Life count, with 3 ways to be commanded and exchanged, or 4 at a count of 6.
-    assert len(evidence_met(defaults)) == 2 * 9 * (8 * 3 + 4)
+def switchboard_combinations(rules):
+    """Each state and Life count, by each trigger count's ways to be commanded and exchanged."""
+    counts = len(rules["trigger_counts"])
+    if rules["mode"] == "periodic":
+        return 2 * 9 * 9 * 2 + 2 * 9 * (rules["interval"] > 1)
+    return {0: 2 * 9, 9: 2 * 9 * 9 * 2}.get(counts, 2 * 9 * ((9 - counts) * 3 + counts * 4))
+
+
+def test_switchboard_meets_every_combination_under_every_pair_of_settings():
+    requests, by_rules = requests_of("switchboard"), {}
+    for request in requests:
+        by_rules.setdefault(str(request["rules"]), []).append(request)
+    for some in list(by_rules.values())[:: 1 if THOROUGH else 12]:
+        assert len(evidence_met(some)) == switchboard_combinations(some[0]["rules"])
+    for mode, name in (("neighbor", "trigger_counts"), ("periodic", "interval")):
+        rules = [r["rules"] for r in requests if r["rules"]["mode"] == mode]
+        pairs = {(each["rule"], str(each[name])) for each in rules}
+        assert len(pairs) == len({x for x, _ in pairs}) * len({y for _, y in pairs}) >= 80
     for a, b in combinations(requests[0]["rules"], 2):
         pairs = {(str(r["rules"][a]), str(r["rules"][b])) for r in requests}
         assert len(pairs) == len({x for x, _ in pairs}) * len({y for _, y in pairs}) > 1
@@ -96,6 +109,19 @@ def test_shrinking_stays_among_the_cases_that_are_not_skipped():
     assert result.failures[0].request["width"] == 80
     with pytest.raises(AssertionError, match="What they share: only where outcome is"):
         replay.assert_conforms("life", port)
+
+
+def test_a_program_that_skips_most_sizes_is_still_asked_under_every_setting():
+    def port(request):
+        if not request["width"] == request["height"] in (80, 120, 160):
+            return {"skip": "size"}
+        rule = request["rules"]["rule"]
+        return reply(stepped(request | {"rules": {"rule": mistaken.get(rule, rule)}}))
+
+    mistaken = {}
+    assert replay.assert_conforms("life", port).coverage.settings == 8
+    mistaken = {"B2/S": "B2/S23"}
+    assert replay.conform("life", port).failures[0].request["rules"] == {"rule": "B2/S"}
 
 
 def test_a_proof_with_skipped_boards_fails():

@@ -106,6 +106,40 @@ MISTAKES = {
         'request, "B3/S23")',
         "rule other than B3/S23",
     ),
+    "the first matching is kept": (
+        BOARD,
+        "{ rules, matching, topology } = request",
+        "{ rules, topology } = request, matching = life[previous.length] ??= request.matching",
+        "does not change with the matching",
+    ),
+    "the matching is read by columns": (
+        BOARD,
+        "previous[matching[i]]",
+        "previous[matching[i] % request.width * request.width + (matching[i] / request.width | 0)]",
+        "x and y were swapped",
+    ),
+    "a clock of its own": (BOARD, STEPS, "(life.now = (life.now ?? 0) + 1)", "keeps state"),
+    "rows are updated in place": (
+        "life",
+        "previous.map((alive, i) => (alive ? survival : birth).includes(count[i]));",
+        """previous.slice();
+        let now;
+        board.forEach((alive, i) => {
+          if (i % request.width === 0)
+            now = neighborCounts(board, request, request.topology === "torus");
+          board[i] = (alive ? survival : birth).includes(now[i]);
+        });""",
+        "updated in place",
+    ),
+    "one rare cell under one pair of settings": (
+        BOARD,
+        "  const outcome = evidence",
+        """if (rules.rule === "B36/S23" && rules.trigger_counts.join() === "2,3")
+          trigger.forEach((by, i) => board[i] |= by === 3 && trigger_count[i] === 2
+            && evidence.count[i] === 8 && previous[i] > exchanged[i]);
+        const outcome = evidence""",
+        "only where count is 8",
+    ),
     "no birth from nothing": (
         "life",
         ".includes(count[i]));\n  const o",
@@ -113,6 +147,11 @@ MISTAKES = {
         "count is 0",
     ),
 }
+HABITS = (
+    "the first matching is kept",
+    "the matching is read by columns",
+    "rows are updated in place",
+)
 BOARDS_ALONE = ", evidence: Object.fromEntries(evidence)", ""
 
 
@@ -129,7 +168,7 @@ def variants():
     """The first eight always, with evidence and without by turns; all of them when thorough."""
     for at, name in enumerate(MISTAKES):
         for boards_alone in (False, True):
-            if THOROUGH or (at < 8 and boards_alone == at % 2):
+            if THOROUGH or (at < 8 and boards_alone == at % 2) or (boards_alone and name in HABITS):
                 yield name, boards_alone
 
 

@@ -84,6 +84,12 @@ def test_a_command_is_not_given_to_a_shell(lifereplay):
     assert not Path("made").exists()
 
 
+def test_a_script_without_its_interpreter_is_told_so(lifereplay):
+    Path("port.py").write_text(UNCHANGED)
+    result = lifereplay("conform life -- ./port.py")
+    assert (result.status, "name its interpreter" in result.out) == (2, True)
+
+
 @pytest.mark.parametrize("ending", ["timeout", signal.SIGTERM, signal.SIGINT])
 def test_no_process_is_left_behind(ending, tmp_path):
     pids = tmp_path / "pids"

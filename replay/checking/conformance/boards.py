@@ -9,6 +9,7 @@ from ....kernels import Cells, Grid
 from ...diffing.surroundings import Indexes
 
 PATCH = 3
+EVERY_3X3 = (np.arange(512)[:, np.newaxis] >> np.arange(9) & 1).astype(np.uint8).reshape(-1, 3, 3)
 
 
 def soup(rng: Generator, grid: Grid, density: float | None = None) -> Cells:
@@ -46,27 +47,3 @@ def regular_matchings(grid: Grid) -> list[Indexes]:
     cells = np.arange(grid.cells)
     columns = cells.reshape(grid.shape).T.ravel()
     return [paired(cells), paired(columns), paired(np.roll(cells, 1)), cells[::-1]]
-
-
-def contrived_matching(rng: Generator, kinds: Cells) -> Indexes:
-    """A matching that sends chosen kinds of cell into some patches, however rare those are.
-
-    A patch's middle gets a partner of any kind, and the cells around it a mix of two kinds.
-    """
-    rows, columns = (side // PATCH for side in kinds.shape)
-    cells = np.arange(kinds.size).reshape(kinds.shape)[: rows * PATCH, : columns * PATCH]
-    patches = cells.reshape(rows, PATCH, columns, PATCH).swapaxes(1, 2).reshape(-1, PATCH**2)
-    patches = rng.permutation(patches)[: max(1, len(patches) // 5)]
-    picks = rng.choice(np.unique(kinds), (len(patches), 3))
-    mixed = rng.random(patches.shape) < rng.random((len(patches), 1))
-    wanted = np.where(mixed, picks[:, :1], picks[:, 1:2])
-    wanted[:, PATCH**2 // 2] = picks[:, 2]
-
-    spare = rng.permutation(np.setdiff1d(np.arange(kinds.size), patches, assume_unique=True))
-    pairs = []
-    for kind in np.unique(wanted):
-        takers, givers = patches[wanted == kind], spare[kinds.ravel()[spare] == kind]
-        pairs.append(np.column_stack([takers[: len(givers)], givers[: len(takers)]]).ravel())
-    taken = np.concatenate(pairs)
-    rest = np.setdiff1d(np.arange(kinds.size), taken, assume_unique=True)
-    return paired(np.concatenate([taken, rng.permutation(rest)]))

@@ -2,34 +2,37 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations as subsets
 
 import numpy as np
 
 from ....kernels import AnyFamily, Cells, Grid, Rules
-from ....kernels.engine.tracing import traced
 from ....kernels.grid import Topology
-from ....kernels.planes import Plane
 from ....kernels.world import MAX_GENERATION
-from ...diffing.stages import sources
-from .boards import contrived_matching, paired, soup, tiled
+from .boards import paired, soup, tiled
+from .crossings import Crossings
 from .protocol import Case
 from .scope import Scope
-from .witnesses import Taps, Witnesses, combinations, whole_circuit
+from .witnesses import Witnesses, whole_circuit, wires_of
 
 LATE = (2**8, 2**16, 2**24, 2**31, 2**32, MAX_GENERATION // 10 * 9)
 """Generations past which narrow counters overflow."""
-_SEARCH_SIDE, _FRUITLESS_CELLS, _MOST_SEARCHED_CELLS = 96, 400_000, 2_000_000
+_CROSSED_SIDES = (20, 40, 60, 80, 100, 120)
 _WIDEST, _LATEST = 240, MAX_GENERATION - 1_000
 
 witnesses_of = lru_cache(maxsize=4)(Witnesses)
 
 
+@lru_cache(maxsize=4)
+def _known_crossings(family: AnyFamily, base: Rules) -> dict[tuple[object, ...], Crossings]:
+    return {}
+
+
 class CaseMaker:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.rng = scope, np.random.default_rng(0)
+        self._crossings = _known_crossings(scope.family, scope.rules)
 
     def case(self, rules: Rules, grid: Grid, board: Cells, generation: int = 0) -> Case:
         matched = self.scope.family.matched
@@ -61,10 +64,7 @@ class CaseMaker:
     ) -> Iterator[Case]:
         """Cases that meet each combination of evidence values; a search, if cells cross."""
         if whole_circuit(self.scope.family, rules).crosses:
-            side = _SEARCH_SIDE if thorough else _SEARCH_SIDE // 3
-            grid = self.scope.grid(side, side, topology)
-            searched = self._contrived(rules, grid, generation)
-            yield from searched if thorough else [self.soup(rules, grid, generation)]
+            yield from self._crossed(rules, topology, generation)
             return
         witnesses = witnesses_of(self.scope.family)
         windows = witnesses.pool(rules).windows if thorough else witnesses.fewest(rules, generation)
@@ -73,29 +73,12 @@ class CaseMaker:
         for board in tiled(windows, soup(self.rng, grid)):
             yield self.case(rules, grid, board, generation)
 
-    def _contrived(self, rules: Rules, grid: Grid, generation: int) -> Iterator[Case]:
-        """Soups with contrived matchings, each with a new combination, until none comes."""
-        crossing = Taps(self.scope.family, rules, _first_to_cross(self.scope.family, rules))
-        met: set[int] = set()
-        fruitless = 0
-        for _ in range(min(2_000, _MOST_SEARCHED_CELLS // grid.cells + 1)):
-            case = self.soup(rules, grid, generation)
-            kinds = crossing.values(case.before).astype(np.uint8) * 2 + case.board
-            case = replace(case, matching=contrived_matching(self.rng, kinds))
-            found = set(np.unique(combinations(case.expected.values())).tolist())
-            fruitless = fruitless + grid.cells if found <= met else 0
-            if fruitless > _FRUITLESS_CELLS:
-                return
-            if not fruitless:
-                met |= found
-                yield case
-
-
-def _first_to_cross(family: AnyFamily, rules: Rules) -> list[Plane]:
-    """The planes that cells show their counterparts, whoever those are."""
-
-    def crossings(planes: list[Plane]) -> list[Plane]:
-        return [plane.args[0] for plane in sources(planes) if plane.op == "counterpart"]
-
-    outputs = [bit for array in traced(family, rules).values() for bit in array.bits]
-    return [plane for plane in crossings(outputs) if not crossings([plane])][:4]
+    def _crossed(self, rules: Rules, topology: Topology, generation: int) -> Iterator[Case]:
+        family = self.scope.family
+        due = ((generation + 1) % clock == 0 for clock in whole_circuit(family, rules).clocks)
+        alike = wires_of(family, rules)[0], *due
+        if alike not in self._crossings:
+            self._crossings[alike] = Crossings(family, rules, generation)
+        grids = dict.fromkeys(self.scope.grid(side, side, topology) for side in _CROSSED_SIDES)
+        for sheet in self._crossings[alike].sheets(tuple(grids)):
+            yield Case(family, rules, *sheet, generation)

@@ -10,6 +10,7 @@ from ...diffing.traits import alternatives
 from .cases import LATE
 
 T = TypeVar("T")
+_MOST_PHASES = 3
 
 
 def size_conditions(wrong: list[Grid], right: list[Grid]) -> list[str]:
@@ -29,18 +30,27 @@ def size_conditions(wrong: list[Grid], right: list[Grid]) -> list[str]:
 
 
 def generation_conditions(wrong: list[int], right: list[int], clock: int) -> list[str]:
-    offsets = sorted({(g + 1 + clock // 2) % clock - clock // 2 for g in wrong})
-    steps = alternatives([f"{clock}n{offset:+}".removesuffix("+0") for offset in offsets])
-    first, last = min(wrong), max(wrong)
+    def phase(generation: int) -> int:
+        return (generation + 1 + clock // 2) % clock - clock // 2
+
+    def steps(phases: set[int]) -> str:
+        return alternatives([f"{clock}n{each:+}".removesuffix("+0") for each in sorted(phases)])
+
+    first, last, bad = min(wrong), max(wrong), set(map(phase, wrong))
+    good = set(map(phase, right)) - bad
     tests: dict[str, Callable[[int], bool]] = {
         f"from generation {first:,} on": lambda g: g >= first > clock,
         f"up to generation {last:,}": lambda g: g <= last < LATE[-1],
-        f"in Steps {steps}": lambda g: (g + 1 + clock // 2) % clock - clock // 2 in offsets,
+        f"in Steps {steps(bad)}": lambda g: phase(g) in bad and len(bad) <= _MOST_PHASES,
         "at even generations": lambda g: g % 2 == 0,
         "at odd generations": lambda g: g % 2 == 1,
     }
-    found = _separating(tests, wrong, right) or [f"at some generations, such as {first:,}"]
-    return [f"only {words}" for words in found]
+    if 0 < len(good) <= _MOST_PHASES:
+        tests[f"in Steps other than {steps(good)}"] = lambda g: phase(g) not in good
+    found = _separating(tests, wrong, right)
+    if left := [g for g in right if found and tests[found[0]](g)]:
+        found += [w for w in _separating(tests, wrong, left) if not any(map(tests[w], left))]
+    return [f"only {words}" for words in found or [f"at some generations, such as {first:,}"]]
 
 
 def _separating(

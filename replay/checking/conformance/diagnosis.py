@@ -11,6 +11,7 @@ from ....kernels import Grid, Rules
 from ...diffing.traits import Sample, shared_traits
 from .cases import LATE, CaseMaker
 from .conditions import generation_conditions, setting_condition, size_conditions
+from .habits import exchanged_axes, ignored_matching, is_steady, spared_end
 from .protocol import Case, Mistake, Skip, mistake_in
 from .settings import valid_rules
 from .subject import Subject
@@ -29,13 +30,15 @@ class Diagnosis:
 
     def shared(self) -> list[str]:
         """Phrases that hold for every wrong cell that was met."""
-        if not self._fails([self._case]):
-            return ["not wrong when asked again, so the program keeps state or is random"]
+        if not is_steady(self._subject, self._case):
+            return ["one request gets several replies, so the program keeps state or is random"]
         sizes = self._size()
         cells = self._cells(any_size=not sizes) if self._case.steps == 1 else []
         topology = [] if any(self._topology_name in each for each in cells) else self._topology()
         conditions = [*self._steps(), *self._settings(), *topology, *sizes, *self._generation()]
-        return [*cells, *conditions] or ["nothing that sets them apart from the right cells"]
+        return [*self._habits(), *cells, *conditions] or [
+            "nothing that sets them apart from the right cells"
+        ]
 
     @property
     def _topology_name(self) -> str:
@@ -49,6 +52,16 @@ class Diagnosis:
     def _soups(self, grid: Grid, count: int) -> Iterator[Case]:
         for density in islice([None, 0.35, 0.2, 0.5] * count, count):
             yield self._like(self._make.soup(self._case.rules, grid, 0, density))
+
+    def _habits(self) -> list[str]:
+        square = self._scope.grid(20, 20, self._case.grid.topology)
+        found = ignored_matching(self._subject, self._failing_soups())
+        return list(found) or list(exchanged_axes(self._subject, list(self._soups(square, 40))))
+
+    def _failing_soups(self) -> list[Case]:
+        """A few that are like the mistake, on a board of its size."""
+        count = min(40, _SAMPLED_CELLS // self._case.grid.cells + 4)
+        return list(islice(filter(self._subject.mistake, self._soups(self._case.grid, count)), 4))
 
     def _probes(self, rules: Rules | None = None) -> Iterator[Case]:
         """Boards that are likely to show the mistake, if these rules have it."""
@@ -88,7 +101,8 @@ class Diagnosis:
         ]
         # Right cells from other sizes alone would make nearness to an edge look like a cause.
         grids = {sample.world.grid for sample in samples if sample.wrong.any()}
-        return shared_traits([sample for sample in samples if sample.world.grid in grids])
+        samples = [sample for sample in samples if sample.world.grid in grids]
+        return shared_traits(samples) or list(spared_end(samples))
 
     def _steps(self) -> list[str]:
         steps = self._case.steps
@@ -129,16 +143,22 @@ class Diagnosis:
         wrong, right = _split({grid: self._fails(self._sized(grid)) for grid in grids})
         # A small board may simply lack the room for a mistake.
         right = [grid for grid in right if min(grid.shape) > 7 or min(own.shape) > 16]
+        if not self._failing_soups():  # A rare mistake was looked for only where its board fits.
+            right = [grid for grid in right if self._fits(grid)]
         if not (wrong and right):
             return []
         return size_conditions(wrong, right)
+
+    def _fits(self, grid: Grid) -> bool:
+        own = self._case.grid
+        return self._case.matching is None and grid.width >= own.width and grid.height >= own.height
 
     def _sized(self, grid: Grid) -> Iterator[Case]:
         """The failing board in each corner of `grid`, and soups."""
         case, spare = self._case, np.subtract(grid.shape, self._case.grid.shape)
         if grid == case.grid:
             yield case
-        elif case.matching is None and spare.min() >= 0:
+        elif self._fits(grid):
             for rows, columns in product(*([(0, n), (n, 0), (n // 2, n - n // 2)] for n in spare)):
                 yield replace(case, grid=grid, board=np.pad(case.board, (rows, columns)))
         yield from self._soups(grid, min(24, 1 + _SAMPLED_CELLS // 8 // grid.cells))

@@ -26,10 +26,12 @@ def started(command: Sequence[str]) -> Iterator["Process"]:
                 command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise ProgramError(
-                f"cannot start {command[0]!r}: {error.strerror}; "
+            remedy = (
                 "give a program and its arguments as separate words, since no shell reads them"
-            ) from None
+                if isinstance(error, FileNotFoundError)
+                else "make it executable, or name its interpreter first, as in node port.js"
+            )
+            raise ProgramError(f"cannot start {command[0]!r}: {error.strerror}", remedy) from None
         stack.enter_context(child)
         stack.callback(_kill_group, child.pid)
         yield Process(child, stack.enter_context(selectors.DefaultSelector()))

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from ....kernels import AnyFamily, InputError
@@ -12,7 +13,7 @@ from ...files.control import Progress, no_progress
 from ...text import counted
 from .cases import CaseMaker
 from .diagnosis import Diagnosis
-from .protocol import Mistake, ProgramError, Skip, mistake_in, spelled_reply
+from .protocol import Case, Mistake, ProgramError, Skip, mistake_in, spelled_reply
 from .result import Conformance, Failure, Trouble
 from .scope import Scope
 from .shrinking import Shrinker
@@ -68,7 +69,7 @@ class _Run:
 
     def check(self, subject: Subject, progress: Progress) -> None:
         try:
-            for case in self._suite.cases(progress):
+            for case in chain(self._suite.cases(progress), self._second_chances()):
                 reply = subject.ask(case)
                 if mistake := mistake_in(case, reply):
                     self._explain(subject, mistake)
@@ -78,6 +79,14 @@ class _Run:
         except ProgramError as error:
             request = subject.asked.request() if subject.asked else None
             self.trouble = Trouble(str(error), request, tuple(subject.stderr()))
+
+    def _second_chances(self) -> Iterator[Case]:
+        """For a program that skips most sizes: what it thereby missed, at a size that it takes."""
+        self._suite.proving = False
+        if grid := self._tally.size_to_retry():
+            suite = Suite(replace(self._suite.scope, size=(grid.width, grid.height)), False)
+            for rules in self._tally.settings_to_retry():
+                yield from suite.under(rules)
 
     def _explain(self, subject: Subject, first: Mistake) -> None:
         make = CaseMaker(self._suite.scope)

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 from msgspec import inspect
 
 from ....kernels import AnyFamily, LifeReplayError, Rules
+from ....kernels.engine.tracing import circuit_of
 
 Values: TypeAlias = dict[str, Any]
 
-_FEW_SETTINGS, _FEW_VALUES = 1_200, 16
+_FEW_SETTINGS, _FEW_VALUES, _ANY_MODE = 1_200, 16, -1
 _COUNTS, _SPANS = (*range(10), 256), (0, 1, 2, 3, 7, 256, 65_537)
 """Samples for a number that may count neighbors, and for one that is declared to go far beyond."""
 
@@ -121,36 +122,51 @@ def settings_to_try(family: AnyFamily, base: Rules, free: Mapping[str, Choices])
     rows = (
         [dict(zip(free, row, strict=True)) for row in product(*(c.values for c in free.values()))]
         if few
-        else [row for mode in modes for row in _pairwise(family, base.as_dict() | mode, free)]
+        else _pairwise(family, main, free)
     )
     far = sorted(new(rows), key=lambda rules: len(rules.changes()))
     return Settings(main, near, far, few and all(each.complete for each in free.values()))
 
 
-def _pairwise(family: AnyFamily, start: Values, free: Mapping[str, Choices]) -> Iterator[Values]:
-    """Rows in which each two settings take each two values, in the mode of `start`."""
+def _pairwise(
+    family: AnyFamily, modes: list[Rules], free: Mapping[str, Choices]
+) -> Iterator[Values]:
+    """Rows in which each two settings take each two values: in each mode that uses both, if any."""
     names = [name for name in free if not free[name].selects]
+    used = [{name for name in names if _matters(family, mode, name, free[name])} for mode in modes]
     unmet = dict.fromkeys(
-        ((a, x), (b, y))
+        (at, (a, x), (b, y))
         for a, b in combinations(names, 2)
+        for at in [at for at in range(len(modes)) if {a, b} <= used[at]] or [_ANY_MODE]
         for x, y in product(free[a].values, free[b].values)
     )
 
-    def pairs(row: Values) -> Iterator[Any]:
-        return combinations([(name, row[name]) for name in names], 2)
+    def pairs(row: Values, mode: int) -> list[Any]:
+        both = combinations([(name, row[name]) for name in names], 2)
+        return [(at, *pair) for pair in both for at in (mode, _ANY_MODE)]
 
     while unmet:
-        pair = next(iter(unmet))
-        row = start | dict(pair)
-        for name in (name for name in names if name not in dict(pair)):
+        # Pairs that need a mode go first, and take the others along.
+        wanted = next((pair for pair in unmet if pair[0] != _ANY_MODE), None) or next(iter(unmet))
+        mode, given = max(wanted[0], 0), dict(wanted[1:])
+        row = modes[mode].as_dict() | given
+        for name in (name for name in names if name not in given):
             options = [row | {name: value} for value in free[name].values]
-            options.sort(key=lambda option: -sum(each in unmet for each in pairs(option)))
+            options.sort(key=lambda option: -sum(each in unmet for each in pairs(option, mode)))
             row = _first_valid(family, options) or row
-        del unmet[pair]
+        del unmet[wanted]
         if valid_rules(family, row) is not None:
             yield row
-            for each in pairs(row):
+            for each in pairs(row, mode):
                 unmet.pop(each, None)
+
+
+def _matters(family: AnyFamily, mode: Rules, name: str, choices: Choices) -> bool:
+    """Whether some value of a setting changes the rule's circuit."""
+    own = circuit_of(family, mode, fold_switches=True)
+    others = (valid_rules(family, mode.as_dict() | {name: value}) for value in choices.values)
+    circuits = (circuit_of(family, each, fold_switches=True) for each in others if each)
+    return any((c.wiring, c.parameters) != (own.wiring, own.parameters) for c in circuits)
 
 
 def _first_valid(family: AnyFamily, rows: Sequence[Values]) -> Values | None:

@@ -20,6 +20,7 @@ _LARGE = [(3, 131), (131, 3), (31, 33), (32, 32), (33, 31), (63, 65), (64, 64), 
 _LARGE += [(80, 80), (120, 120), (129, 17), (17, 129), (160, 160), (258, 258), (1030, 5), (5, 1030)]
 _STRIPS = [(120, 5), (5, 120)]  # Much edge for few cells.
 _DENSITIES = (None, 0.15, 0.3, 0.45, None, 0.3, 0.6, 0.85)
+_ODD_DENSITIES = (0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.7, 1)
 _TINY_SOUPS, _PROOF_SIDE = 24, 525
 _MAIN_WORK, _PROOF_WORK = 60, 8
 """For the progress bar: the work of a main setting, and of a board of windows, in far settings."""
@@ -43,11 +44,7 @@ class Suite:
         total += _PROOF_WORK * len(self._windows or ()) * len(phases)
         done = 0
         for rules in [*main, *near, *far]:
-            if rules in main:
-                yield from self._thorough(rules)
-            yield from self._brief(rules)
-            if rules in main or rules in near:
-                yield from self._unusual(rules)
+            yield from self.under(rules)
             progress(done := done + (_MAIN_WORK if rules in main else 1), total)
         self.proving = True
         for board in self._windows or ():
@@ -55,6 +52,14 @@ class Suite:
             for generation in phases:
                 yield self._make.case(self.scope.rules, grid, board, generation)
                 progress(done := done + _PROOF_WORK, total)
+
+    def under(self, rules: Rules) -> Iterator[Case]:
+        """The cases for one setting: the more, the nearer it is to the base."""
+        main, near, _, _ = self.settings
+        if rules in main:
+            yield from self._thorough(rules)
+        yield from self._brief(rules)
+        yield from self._unusual(rules) if rules in main or rules in near else self._odd(rules)
 
     def _every_window(self) -> Windows:
         family, side = self.scope.family, 2 * self.radius + 1
@@ -85,6 +90,14 @@ class Suite:
                 yield replace(make.soup(rules, strip, generation), steps=2)
         for generation in make.phases(rules):
             yield from make.witnessed(rules, topology, generation)
+
+    def _odd(self, rules: Rules) -> Iterator[Case]:
+        """A tiny board for each topology, where every cell is near an edge; at any generation."""
+        make, moments = self._make, self._make.moments(rules, (0, *LATE))
+        for topology in () if self.scope.size else self.scope.topologies:
+            grid = self.scope.grid(*_TINY[make.rng.integers(len(_TINY))], topology)
+            density = _ODD_DENSITIES[make.rng.integers(len(_ODD_DENSITIES))]
+            yield make.soup(rules, grid, moments[make.rng.integers(len(moments))], density)
 
     def _unusual(self, rules: Rules) -> Iterator[Case]:
         """Empty, full and sparse boards, the Steps around a clock, and late generations."""

@@ -1,6 +1,7 @@
 """Counts what a program has answered rightly, and what it has skipped."""
 
 from collections import Counter
+from math import log
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from .result import Coverage
 from .suite import Suite
 from .witnesses import combinations, whole_circuit
 
+_USUAL_SIDE = 60
+
 
 class Tally:
     def __init__(self, suite: Suite) -> None:
@@ -18,6 +21,7 @@ class Tally:
         self.skipped: Counter[str] = Counter()
         self.gaps_in_proof = self.cases = self._cells = self._latest = self._most_steps = 0
         self._rules: set[Rules] = set()
+        self._skipped_rules: dict[Rules, set[Grid]] = {}
         self._grids: dict[Grid, None] = {}
         self._combinations: set[int] = set()
         self._arrays: dict[str, None] = {}
@@ -25,6 +29,7 @@ class Tally:
     def add(self, case: Case, reply: Arrays | Skip) -> None:
         if isinstance(reply, Skip):
             self.skipped[reply.reason] += 1
+            self._skipped_rules.setdefault(case.rules, set()).add(case.grid)
             self.gaps_in_proof += self._suite.proving
             return
         self.cases += 1
@@ -36,6 +41,20 @@ class Tally:
         self._arrays |= dict.fromkeys(reply)
         if case.rules == self._suite.scope.rules and not self._suite.proving:
             self._combinations.update(np.unique(combinations(case.expected.values())).tolist())
+
+    def size_to_retry(self) -> Grid | None:
+        """The answered size that is nearest to a usual one."""
+        answered = () if self._suite.scope.size else self._grids
+        return min(answered, key=lambda grid: abs(log(min(grid.shape) / _USUAL_SIDE)), default=None)
+
+    def settings_to_retry(self) -> list[Rules]:
+        """Those with a skipped case of a size that the program has never answered."""
+        answered = {grid.shape for grid in self._grids}
+        return [
+            rules
+            for rules, grids in self._skipped_rules.items()
+            if any(grid.shape not in answered for grid in grids)
+        ]
 
     def coverage(self, finished: bool) -> Coverage:
         whole = finished and not self.skipped

@@ -7,7 +7,7 @@ the wires.
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from ....kernels.engine.tracing import circuit_of, traced
 from ....kernels.packing import OCCUPANCY
 from ....kernels.planes import Number, Plane
 from ...diffing.stages import reads_other_cells, sources
-from .boards import tiled
+from .boards import EVERY_3X3, tiled
 from .windows import MAX_RADIUS, Windows
 
 _MOST_WIRES, _MOST_SEARCHES, _RANDOM_WINDOWS = 20, 3, 3_000
@@ -28,6 +28,15 @@ _SEARCHED_SHAPE, _WIDEST_SHEET = (35, 8192), 1024
 
 def whole_circuit(family: AnyFamily, rules: Rules) -> Circuit:
     return circuit_of(family, rules, tuple(family.arrays))
+
+
+@lru_cache(maxsize=4)
+def wires_of(family: AnyFamily, rules: Rules) -> tuple[Wiring, list[Plane]]:
+    """The planes that bring in what other cells hold, and a wiring that is equal where they are."""
+    outputs = (bit for array in traced(family, rules).values() for bit in array.bits)
+    wires = list(filter(reads_other_cells, sources(outputs, reads_other_cells)))
+    wiring = build_circuit(wires).wiring
+    return wiring, list(dict(zip(wiring.outputs, wires, strict=True)).values())
 
 
 def combinations(arrays: Iterable[Cells]) -> NDArray[np.uint64]:
@@ -85,15 +94,12 @@ class Witnesses:
     def _pool(self, rules: Rules) -> Pool:
         circuit = whole_circuit(self._declared, rules)
         if circuit.radius <= 1:
-            return Pool(_EVERY_3X3, not circuit.clocks)
-        outputs = (bit for array in traced(self._declared, rules).values() for bit in array.bits)
-        wires = list(filter(reads_other_cells, sources(outputs, reads_other_cells)))
-        wiring = build_circuit(wires).wiring
+            return Pool(EVERY_3X3, not circuit.clocks)
+        wiring, wires = wires_of(self._declared, rules)
         if wiring not in self._pools:
-            distinct = list(dict(zip(wiring.outputs, wires, strict=True)).values())
-            searchable = circuit.radius <= MAX_RADIUS and len(distinct) <= _MOST_WIRES
+            searchable = circuit.radius <= MAX_RADIUS and len(wires) <= _MOST_WIRES
             self._pools[wiring] = (
-                Pool(self._searched(rules, distinct, circuit.radius), not circuit.clocks)
+                Pool(self._searched(rules, wires, circuit.radius), not circuit.clocks)
                 if searchable and len(self._pools) < _MOST_SEARCHES
                 else Pool(_random_windows(circuit.radius), False)
             )
@@ -102,7 +108,7 @@ class Witnesses:
     def fewest(self, rules: Rules, generation: int) -> Cells:
         """The first window of the pool for each combination of evidence values."""
         windows = self.pool(rules).windows
-        if windows is _EVERY_3X3:
+        if windows is EVERY_3X3:
             return windows
         side = windows.shape[1]
         if id(windows) not in self._sheets:
@@ -143,6 +149,3 @@ def _random_windows(radius: int) -> Cells:
     count = min(_RANDOM_WINDOWS, (_WIDEST_SHEET // side) ** 2)
     alive = rng.random((count, side, side)) < rng.random((count, 1, 1))
     return _sparsest_first(alive.view(np.uint8))
-
-
-_EVERY_3X3 = (np.arange(512)[:, np.newaxis] >> np.arange(9) & 1).astype(np.uint8).reshape(-1, 3, 3)
