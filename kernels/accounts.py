@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from .engine.tracing import circuit_of
 from .errors import InputError, blaming_author
 from .explanation import WORDS, Explanation, Fact, Outline, StepAccount, cell_text, state
-from .family import AnyFamily, StepView, moore_outline
+from .family import AnyFamily, StepView
 from .grid import Cell
 
 MAX_OFFSET = 8
@@ -65,13 +65,11 @@ def outliner(
     """The family's `outlines`, or else one of the square that its circuit reads."""
 
     def square(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
-        radius = min(circuit_of(family, step.rules).radius, MAX_OFFSET)
-        if radius <= 1:
-            return moore_outline(step, cell)
-        cells = step.grid.around(cell, radius)
-        return [Outline("neighbors", f"cells up to {radius} away", "#00ffff", cells)]
+        radius = min(max(circuit_of(family, step.rules).radius, 1), MAX_OFFSET)
+        label = "neighbors" if radius == 1 else f"cells up to {radius} away"
+        return [Outline("neighbors", label, "#00ffff", step.grid.around(cell, radius))]
 
-    return family.outlines if declared and family.outlines is not moore_outline else square
+    return family.outlines if family.outlines and declared else square
 
 
 def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:

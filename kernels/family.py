@@ -108,10 +108,6 @@ class StepView(Generic[R]):
 Facts: TypeAlias = Callable[[StepView[R], Cell], Iterable[Fact]]
 
 
-def moore_outline(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
-    return [Outline("neighbors", "neighbors", "#00ffff", step.ring(cell))]
-
-
 def any_size(grid: Grid) -> str | None:
     return None
 
@@ -130,7 +126,8 @@ class Family(Generic[R]):
     outcomes: tuple[Outcome, ...]
     facts: Facts[R] | Sequence[Facts[R]]
     """One function, or several that each read a few values."""
-    outlines: Callable[[StepView[R], Cell], Iterable[Outline]] = moore_outline
+    outlines: Callable[[StepView[R], Cell], Iterable[Outline]] | None = None
+    """By default, the square of cells that the circuit reads."""
     counters: tuple[Counter, ...] = ()
     stages: tuple[tuple[str, str], ...] = ()
     """The label and evidence array of each board that a Step passes through, if several."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from .accounts import outliner
 from .errors import InputError, LifeReplayError, blaming_author, cause_of, unknown
 from .families import BUILT_IN
 from .family import AnyFamily, Family
@@ -131,7 +132,7 @@ def _check(family: AnyFamily) -> None:
     if not (isinstance(family.rules, type) and issubclass(family.rules, Rules)):
         raise InputError(f"the rules of {family.name} are not a subclass of Rules")
     functions = family.facts if isinstance(family.facts, tuple | list) else [family.facts]
-    if not all(map(callable, (family.step, family.outlines, *functions))):
+    if not all(map(callable, (family.step, outliner(family), *functions))):
         raise InputError(f"the step, facts and outlines of {family.name} must be functions")
     try:
         declaration_of(family)

@@ -80,6 +80,13 @@ class Stepper:
         own = {name: history[end - depth : end] for name, end, depth in ends}
         return LazyArrays(bits, lambda name: pack_planes(layout, own[name], bits[name]))
 
+    def planes(self, steps: int) -> Words:
+        """Take Steps, and give their boards unpacked, `[frame, word]` as `Layout` places them."""
+        planes = self._machine.layout.new_planes(steps, blank=False)
+        circuit = circuit_of(self.family, self._rules)
+        self._machine.run(write_storing, circuit, steps, address(planes), steps)
+        return planes
+
     def counts(self, steps: int, counters: Sequence[Counter] = ()) -> Words:
         """Take Steps, and give a row of cell counts for the board at hand and then for each Step.
 

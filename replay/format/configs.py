@@ -68,7 +68,7 @@ class StoredConfigs:
                 return family
             raise InputError(
                 f"unknown family {name[:64]!r}, whose rule it does not carry",
-                "install its package, or begin the command with lifereplay --load FILE.py",
+                "install its package, or add --load FILE.py",
             )
         except InputError as error:
             raise ForeignFile(f"{self._container.path}: {error.cause}", error.remedy) from None

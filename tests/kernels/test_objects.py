@@ -190,6 +190,12 @@ def test_moving_or_turning_a_torus_changes_nothing(family, steps):
         assert found(World.create(family, cells=other)) == found(world)
 
 
+def test_a_spark_that_dies_takes_no_far_object_with_it():
+    """Here a patch that is empty after four Steps has its cells again later, by chance."""
+    result = replay.census(World.create("life", size=80, seed=406).step(2000))
+    assert {each.name: each.count for each in result.objects}["blinker"] == 10
+
+
 def test_life_leaves_blinkers_and_blocks_then_beehives():
     result = replay.census(World.create("life", size=512, seed=3).step(8000))
     total = sum(each.count for each in result.objects)

@@ -14,6 +14,7 @@ from ...world import World
 from .catalog import WATCHED_STEPS, Catalog, Constellation, Finding, Kind, catalog_for
 from .clumps import Clumps, Group
 from .outlook import Outlook
+from .returns import first_returns
 from .shapes import coordinates
 from .trails import may_repeat, trails_of
 
@@ -94,7 +95,7 @@ class _Separation:
     def _try_whole_periods(self, groups: list[Group], near: Mask) -> None:
         """Join what repeats in place to all that it meets, and give a reason for what is left."""
         sizes = [self.clumps.sizes[group].sum() for group in groups]
-        periods = self.outlook.recurrences(self.clumps.places_of([*chain(*groups)]), sizes)
+        periods = first_returns(self.outlook, self.clumps.places_of([*chain(*groups)]), sizes)
         if slow := {group[0]: group for group in compress(groups, periods > WATCHED_STEPS)}:
             met = self.outlook.grid.widen(self.outlook.envelope(int(periods.max())))
             for region in self._try_regions(near | met):
