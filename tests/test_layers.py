@@ -30,11 +30,10 @@ LAYERS = [
     "render.outputs",
     "render.charts",
     "render.selection",
-    "render.viewer",
+    "render.sessions",
     "render.page",
     "render",
-    # A page is made from the viewer's sessions, and the viewer's server draws pictures.
-    *(f"render.viewer.{name}" for name in ("saving", "downloads", "app", "server", "launch")),
+    "render.viewer",
     "cli",
 ]
 # A top folder's `__init__` gathers its public names, so it comes after everything inside it.

@@ -10,9 +10,9 @@ from ...kernels.rules import setting_text
 from ...kernels.world import EDITED, NO_STEP_YET
 from ..drawing.palette import ALIVE, UNKNOWN, Palette
 from ..figures.closeup import CLOSEUP_RADIUS
-from ..viewer.catalog import declaration
-from ..viewer.panes import caption_counters, legend
-from ..viewer.words import WORDS as SESSION_WORDS
+from ..sessions.catalog import declaration
+from ..sessions.panes import caption_counters, legend
+from ..sessions.words import WORDS as SESSION_WORDS
 
 WORDS = {
     **EXPLANATION_WORDS,

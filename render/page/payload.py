@@ -16,8 +16,8 @@ from ...kernels.portable.carrying import CarriedRule, carried_rule
 from ...replay import Frame, Progress, Replay
 from ...replay.format.block import Block
 from ...replay.text import counted, printable
-from ..viewer.chart import event_counts
-from ..viewer.ruler import Ruler
+from ..sessions.chart import event_counts
+from ..sessions.ruler import Ruler
 from .families import WORDS, about, family_data
 from .limits import require_room, require_storage
 from .stretches import stretches

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from .bundle import bundle
 
 STATIC = Path(__file__).resolve().with_name("static")
-FRONT_END = STATIC.parents[1] / "viewer" / "static"
+FRONT_END = STATIC.parents[1] / "sessions" / "static"
 PAYLOAD_MARK = "@payload@"
 
 _STYLESHEET = re.compile(r'\s*<link rel="stylesheet" href="([\w.-]+)">')

@@ -8,9 +8,9 @@ from ...kernels.world import MAX_GENERATION
 from ...replay import DamagedReplay, Difference, Progress, Replay
 from ...replay.files.control import no_progress
 from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B
-from ..viewer.messages import Sight
-from ..viewer.recording import Recording
-from ..viewer.side_by_side import SideBySide
+from ..sessions.messages import Sight
+from ..sessions.recording import Recording
+from ..sessions.side_by_side import SideBySide
 from .document import Page
 from .limits import TooLong, require_board, require_room
 from .payload import Payload, RunPart

@@ -18,16 +18,16 @@ from starlette.types import ASGIApp
 
 from ...kernels import InputError, LifeReplayError
 from ...replay.text import printable
-from . import messages
-from .catalog import catalog
-from .consent import UnsavedEdits
+from ..sessions import messages
+from ..sessions.catalog import catalog
+from ..sessions.consent import UnsavedEdits
+from ..sessions.session import Session
+from ..sessions.workbench import Workbench
 from .downloads import DownloadResponse
 from .guard import OwnPageOnly, TooLarge, limited_body
 from .saving import write_gif, write_replay
-from .session import Session
-from .workbench import Workbench
 
-_STATIC = Path(__file__).with_name("static")
+_STATIC = Path(__file__).parents[1] / "sessions" / "static"
 # Stated here because some systems' own tables call JavaScript plain text, which modules refuse.
 _MEDIA_TYPES = {
     ".html": "text/html",

@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...kernels import InputError
-from .catalog import MAX_UPLOAD_BYTES
+from ..sessions.catalog import MAX_UPLOAD_BYTES
 
 # Any port, since an SSH tunnel may change it. A site that rebinds its DNS name still fails this.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)

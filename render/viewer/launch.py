@@ -13,11 +13,11 @@ from ...replay import Scenario
 from ...replay.files.kinds import is_hdf5
 from ...replay.files.pipes import is_pipe
 from ...replay.text import printable
-from .recording import Recording
+from ..sessions.recording import Recording
+from ..sessions.session import Session
+from ..sessions.side_by_side import SideBySide
+from ..sessions.workbench import Workbench
 from .server import Viewer, listen
-from .session import Session
-from .side_by_side import SideBySide
-from .workbench import Workbench
 
 Source: TypeAlias = str | Path | Scenario | World
 

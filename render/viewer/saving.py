@@ -13,8 +13,8 @@ from ...replay import DamagedReplay, OutputError, Progress, Recorder, Unreadable
 from ...replay.files.control import no_progress
 from ...replay.format.schema import MAX_STRIDE
 from .. import render
-from .journal import Journal
-from .messages import Sight
+from ..sessions.journal import Journal
+from ..sessions.messages import Sight
 
 # Beyond this many cells in all, about 40,000 frames of 160x160, a replay is given a stride.
 MAX_STORED_CELLS = 1 << 30

@@ -17,9 +17,9 @@ from ...kernels import InputError
 from ...kernels.world import require_count
 from ...replay.files.control import held_signals
 from ...replay.text import printable
+from ..sessions.session import Session
 from .app import create_app
 from .saving import rescue
-from .session import Session
 
 HOST = "127.0.0.1"
 _SIGNAL_CHECK_SECONDS = 0.1

@@ -13,10 +13,10 @@ from lifereplay import render, replay
 from lifereplay.kernels import InputError
 from lifereplay.kernels.packing import pack
 from lifereplay.render.page.bundle import bundle
-from lifereplay.render.viewer.messages import Request
-from lifereplay.render.viewer.recording import Recording
-from lifereplay.render.viewer.side_by_side import SideBySide
-from lifereplay.render.viewer.workbench import Workbench
+from lifereplay.render.sessions.messages import Request
+from lifereplay.render.sessions.recording import Recording
+from lifereplay.render.sessions.side_by_side import SideBySide
+from lifereplay.render.sessions.workbench import Workbench
 
 RUNS = samples.SCENARIOS | samples.SPECIAL
 # A page has no settings to change and no edits to save, and says when its recording is left.

@@ -7,7 +7,7 @@ import pytest
 
 from lifereplay import replay
 from lifereplay.kernels import Grid, InputError, World
-from lifereplay.render.viewer.openings import Opener
+from lifereplay.render.sessions.openings import Opener
 
 
 def opened(tmp_path, rule, family="life", **options):

@@ -12,13 +12,14 @@ from lifereplay import replay
 from lifereplay.kernels import World
 from lifereplay.render import render
 from lifereplay.render.drawing.palette import rgb
-from lifereplay.render.viewer import chart, saving
-from lifereplay.render.viewer.consent import UnsavedEdits
-from lifereplay.render.viewer.messages import Paint, Reset, Rule, Setting, Sight
-from lifereplay.render.viewer.panes import world_pane
-from lifereplay.render.viewer.recording import Recording
-from lifereplay.render.viewer.side_by_side import SideBySide
-from lifereplay.render.viewer.workbench import Workbench
+from lifereplay.render.sessions import chart
+from lifereplay.render.sessions.consent import UnsavedEdits
+from lifereplay.render.sessions.messages import Paint, Reset, Rule, Setting, Sight
+from lifereplay.render.sessions.panes import world_pane
+from lifereplay.render.sessions.recording import Recording
+from lifereplay.render.sessions.side_by_side import SideBySide
+from lifereplay.render.sessions.workbench import Workbench
+from lifereplay.render.viewer import saving
 
 MOVES = st.lists(
     st.tuples(st.sampled_from(["step", "seek", "paint", "topology", "chart"]), st.integers(0, 23)),
@@ -72,7 +73,7 @@ def follow(session, states, moves):
 def test_any_path_through_the_timeline_matches_plain_stepping(
     world, monkeypatch, tmp_path_factory, moves, every
 ):
-    monkeypatch.setattr("lifereplay.render.viewer.journal.MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr("lifereplay.render.sessions.journal.MAX_CHECKPOINTS", 4)
     monkeypatch.setattr(chart, "MAX_BINS", 16)
     source, states = world, [world]
     if every:
@@ -103,7 +104,7 @@ def test_any_path_through_the_timeline_matches_plain_stepping(
 
 
 def test_playing_on_does_not_grow_memory(monkeypatch):
-    monkeypatch.setattr("lifereplay.render.viewer.journal.MAX_CHECKPOINTS", 32)
+    monkeypatch.setattr("lifereplay.render.sessions.journal.MAX_CHECKPOINTS", 32)
     session = Workbench(World.create("life", size=64), "run")
 
     def memory_after(steps):

@@ -1,6 +1,6 @@
 // Takes the place of the viewer's server.js: the same back end, with the run inside the page.
 
-import { byId, setText } from "../../viewer/static/dom.js";
+import { byId, setText } from "../../sessions/static/dom.js";
 import { openPayload } from "./payload.js";
 import { Refusal, say } from "./words.js";
 
