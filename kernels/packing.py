@@ -43,13 +43,9 @@ def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
 
 def populations(boards: Packed) -> NDArray[np.uint32]:
     """The live cells of each frame."""
-    counts: NDArray[np.uint32] = np.bitwise_count(_widest(boards)).sum(axis=-1, dtype=np.uint32)
+    counts: NDArray[np.uint32] = np.bitwise_count(boards).sum(axis=-1, dtype=np.uint32)
     return counts
 
 
 def differing_frames(a: Packed, b: Packed) -> NDArray[np.bool_]:
-    return np.asarray((_widest(a) != _widest(b)).any(axis=-1))
-
-
-def _widest(packed: Packed) -> NDArray[np.uint8 | np.uint64]:
-    return packed.view(np.uint64) if packed.shape[-1] % 8 == 0 else packed
+    return np.asarray((a != b).any(axis=-1))
