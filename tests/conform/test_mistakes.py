@@ -202,5 +202,6 @@ def test_only_the_exhaustive_run_finds_a_mistake_in_one_neighborhood(tmp_path):
     const supportOn"""
     command = planted(tmp_path, ("const supportOn", rare), BOARDS_ALONE)
     assert replay.conform(AID, command, timeout=60).ok
-    (failure,) = replay.conform(AID, command, exhaustive=True, timeout=60).failures
+    defaults = replay.load_family(AID).rules().as_dict()  # The other settings have just passed.
+    (failure,) = replay.conform(AID, command, rules=defaults, exhaustive=True, timeout=60).failures
     assert (failure.request["board"], failure.cell) == (window, (2, 2))

@@ -7,6 +7,7 @@ settings than the defaults meets the cases that `--set` gives for them.
 
 import operator
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import count
 
@@ -141,20 +142,24 @@ def are_the_same(gates, mutant, output):
         return not solver.solve([formula.differ(*(formula.of(g, output) for g in (gates, mutant)))])
 
 
+class OtherRulesReached(Exception):
+    """The cases under the given rules come first."""
+
+
 def batches(family, rules, clocks, given):
     groups = defaultdict(list)
 
     def keep(request):
-        if (
-            request["steps"] <= (1 if clocks else 2)
-            and family.make_rules(request["rules"]) == rules
-        ):
+        if family.make_rules(request["rules"]) != rules:
+            raise OtherRulesReached
+        if request["steps"] <= (1 if clocks else 2):
             due = any((request["generation"] + 1) % clock == 0 for clock in clocks)
             kind = map(request.get, ("width", "height", "topology", "steps"))
             groups[*kind, due].append(request)
         return {"skip": "only collecting"}
 
-    replay.conform(family, keep, rules=given)
+    with suppress(OtherRulesReached):
+        replay.conform(family, keep, rules=given)
     return [Batch(requests, key[-1]) for key, requests in groups.items()]
 
 

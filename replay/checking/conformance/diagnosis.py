@@ -35,8 +35,10 @@ class Diagnosis:
         sizes = self._size()
         cells = self._cells(any_size=not sizes) if self._case.steps == 1 else []
         topology = [] if any(self._topology_name in each for each in cells) else self._topology()
-        conditions = [*self._steps(), *self._settings(), *topology, *sizes, *self._generation()]
-        return [*self._habits(), *cells, *conditions] or [
+        settings = list(self._settings())
+        habits = [] if settings else self._habits()
+        conditions = [*self._steps(), *settings, *topology, *sizes, *self._generation()]
+        return [*habits, *cells, *conditions] or [
             "nothing that sets them apart from the right cells"
         ]
 

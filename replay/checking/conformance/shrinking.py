@@ -25,16 +25,18 @@ class Shrinker:
         self._tries = 0
 
     def run(self) -> None:
-        moves = (self._fewer_steps, self._nearer_rules, self._plainer, self._emptier, self._smaller)
-        while any([self._exhausted(move) for move in moves]):  # noqa: C419
-            pass
+        start = None
+        while start is not self.best:
+            start = self.best
+            for move in (self._fewer_steps, self._nearer_rules, self._plainer, self._only_near):
+                self._exhaust(move)
+            self._thin_out()
+            self._exhaust(self._smaller)
 
-    def _exhausted(self, move: Callable[[Mistake], Iterator[Case]]) -> bool:
-        """Take the move until none of its cases fails, and say whether it gained anything."""
-        start = self.best
+    def _exhaust(self, move: Callable[[Mistake], Iterator[Case]]) -> None:
+        """Take the move until none of its cases fails."""
         while self._tries < _MOST_TRIES and any(map(self._adopted, move(self.best))):
             pass
-        return self.best is not start
 
     def _adopted(self, case: Case) -> bool:
         self._tries += 1
@@ -70,19 +72,26 @@ class Shrinker:
         for laps in _halvings(case.generation // clock):
             yield replace(case, generation=case.generation - laps * clock)
 
-    def _emptier(self, mistake: Mistake) -> Iterator[Case]:
-        case, live = mistake.case, np.flatnonzero(mistake.case.board)
-        near = np.zeros(case.grid.shape, bool)
+    def _only_near(self, mistake: Mistake) -> Iterator[Case]:
+        """The cells around the wrong one, alone or with those around their counterparts."""
+        case, near = mistake.case, np.zeros(mistake.case.grid.shape, bool)
         near[mistake.cell[::-1]] = True
         for _ in range(4):
             near = case.grid.widen(near)
-            if np.count_nonzero(case.board & near) < len(live):
-                yield replace(case, board=case.board & near)
-        for count in _halvings(len(live)):
+            kept = [near]
+            if case.matching is not None:
+                kept.append(case.grid.widen(near | near.ravel()[case.matching].reshape(near.shape)))
+            boards = (case.board & cells for cells in kept)
+            yield from (replace(case, board=each) for each in boards if (each != case.board).any())
+
+    def _thin_out(self) -> None:
+        """Kill each run of live cells that the mistake can do without, long runs first."""
+        for count in _halvings(int(self.best.case.board.sum())):
+            live = np.flatnonzero(self.best.case.board)
             for first in range(0, len(live), count):
-                board = case.board.copy()
+                board = self.best.case.board.copy()
                 board.ravel()[live[first : first + count]] = 0
-                yield replace(case, board=board)
+                self._adopted(replace(self.best.case, board=board))
 
     def _smaller(self, mistake: Mistake) -> Iterator[Case]:
         case, (height, width) = mistake.case, mistake.case.grid.shape

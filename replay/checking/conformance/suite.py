@@ -21,7 +21,7 @@ _LARGE += [(80, 80), (120, 120), (129, 17), (17, 129), (160, 160), (258, 258), (
 _STRIPS = [(120, 5), (5, 120)]  # Much edge for few cells.
 _DENSITIES = (None, 0.15, 0.3, 0.45, None, 0.3, 0.6, 0.85)
 _ODD_DENSITIES = (0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.7, 1)
-_TINY_SOUPS, _PROOF_SIDE = 24, 525
+_TINY_SOUPS, _SOUPS_FOR_WITNESSES, _PROOF_SIDE = 24, 8, 525
 _MAIN_WORK, _PROOF_WORK = 60, 8
 """For the progress bar: the work of a main setting, and of a board of windows, in far settings."""
 
@@ -94,7 +94,9 @@ class Suite:
     def _odd(self, rules: Rules) -> Iterator[Case]:
         """A tiny board for each topology, where every cell is near an edge; at any generation."""
         make, moments = self._make, self._make.moments(rules, (0, *LATE))
-        for topology in () if self.scope.size else self.scope.topologies:
+        size = self.scope.size  # One that is given serves as well, unless it holds no witness.
+        rounds = 1 if size is None else _SOUPS_FOR_WITNESSES * (min(size) <= 2 * self.radius)
+        for topology in self.scope.topologies * rounds:
             grid = self.scope.grid(*_TINY[make.rng.integers(len(_TINY))], topology)
             density = _ODD_DENSITIES[make.rng.integers(len(_ODD_DENSITIES))]
             yield make.soup(rules, grid, moments[make.rng.integers(len(moments))], density)
