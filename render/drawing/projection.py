@@ -33,9 +33,11 @@ class Projection:
         box = _checked_crop(grid, crop)
         factors = _default_factors(box, panels) if scale is None else _factors(scale)
         projection = cls(box, *factors)
-        if max(projection.width * panels, projection.height) > MAX_SIDE:
+        across, down = (1, panels) if projection.stacks else (panels, 1)
+        width, height = projection.width * across, projection.height * down
+        if max(width, height) > MAX_SIDE:
             raise InputError(
-                f"the board would be {projection.width * panels:,}x{projection.height:,} pixels, "
+                f"the board would be {width:,}x{height:,} pixels, "
                 f"past the limit of {MAX_SIDE:,} a side; use a smaller --scale or a --crop"
             )
         return projection
@@ -47,6 +49,11 @@ class Projection:
     @property
     def height(self) -> int:
         return -(-self.crop.height // self.shrink) * self.zoom
+
+    @property
+    def stacks(self) -> bool:
+        """Whether several panels go one above the other, and not side by side."""
+        return _is_wide(self.crop)
 
     def square(self, cell: Cell) -> Box:
         """The pixels of `cell`, which lie outside the picture if it is cropped away."""
@@ -72,9 +79,14 @@ def _checked_crop(grid: Grid, crop: Crop | None) -> Box:
     return box
 
 
+def _is_wide(crop: Box) -> bool:
+    return crop.width >= 2 * crop.height
+
+
 def _default_factors(crop: Box, panels: int) -> tuple[int, int]:
     """From one to about two times the wanted side."""
-    side, wanted = max(crop.width, crop.height), _SINGLE_SIDE if panels == 1 else _SHARED_SIDE
+    side = max(crop.width, crop.height)
+    wanted = _SINGLE_SIDE if panels == 1 or _is_wide(crop) else _SHARED_SIDE
     return min(math.ceil(wanted / side), _MAX_DEFAULT_SCALE), math.ceil(side / (2 * wanted))
 
 

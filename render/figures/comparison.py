@@ -104,12 +104,14 @@ def _world_line(world: World) -> str:
     return f"{world.family.title}, {board_line(world.grid)}"
 
 
+def _settings(world: World) -> dict[str, str]:
+    seed = {} if world.settings.seed is None else {"seed": str(world.settings.seed)}
+    return {"family": world.family.name, **seed, **world.settings.dynamics()}
+
+
 def _differing_settings(a: World, b: World) -> list[tuple[str, str]]:
     """Always the same number of lines, since an edit can change which settings differ."""
-    ours, theirs = (
-        {"family": each.family.name, "seed": str(each.settings.seed), **each.settings.dynamics()}
-        for each in (a, b)
-    )
+    ours, theirs = _settings(a), _settings(b)
     unlike = [name for name in ours if theirs.get(name, ours[name]) != ours[name]]
     lines = [(name, f"{ours[name]} / {theirs[name]}") for name in unlike] or [("none", "")]
     if len(lines) > _SETTING_LINES:

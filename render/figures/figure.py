@@ -45,7 +45,7 @@ class Figure:
         self._boards = _board_boxes(len(scene.panels), projection, metrics)
         right = self._boards[-1].x + max(projection.width, metrics(_MIN_PANEL_WIDTH))
         width = max(right - margin, metrics(_MIN_WIDTH))
-        status = Box(margin, self._boards[0].bottom + metrics(8), width, metrics.status.height)
+        status = Box(margin, self._boards[-1].bottom + metrics(8), width, metrics.status.height)
         last = axis.last if axis else scene.generation
         split = text_width(_when(scene._replace(generation=last)), metrics.status) + metrics(12)
         self._generation = status._replace(width=split)
@@ -110,6 +110,9 @@ def _when(scene: Scene) -> str:
 
 def _board_boxes(count: int, projection: Projection, metrics: Metrics) -> list[Box]:
     top = metrics.margin + (metrics(22) if count > 1 else 0)
-    pitch = max(projection.width, metrics(_MIN_PANEL_WIDTH)) + metrics(12)
-    size = projection.width, projection.height
-    return [Box(metrics.margin + at * pitch, top, *size) for at in range(count)]
+    size = width, height = projection.width, projection.height
+    if projection.stacks:
+        across, down = 0, height + metrics(34)
+    else:
+        across, down = max(width, metrics(_MIN_PANEL_WIDTH)) + metrics(12), 0
+    return [Box(metrics.margin + at * across, top + at * down, *size) for at in range(count)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...kernels import Cell, Grid, Outcome, World
+from ...kernels import Cell, Cells, Grid, Outcome, World
 from ...kernels.evidence import ValueCounts, value_counts, value_counts_by_name
 from ...kernels.grid import Mask
 from ...kernels.rules import setting_text
@@ -53,7 +53,7 @@ class Narrator:
             note=note + self._key(world),
             alert=frame.event == "edit",
             explanation=explanation,
-            before=next(iter(earlier or self._earlier_panels(world)), None) if is_last else None,
+            before=(earlier[0] if earlier else self._before(world)) if is_last else None,
         )
 
     def panel(self, world: World) -> Panel:
@@ -98,8 +98,16 @@ class Narrator:
             return f"Rare events are ringed: each kind that has {limit} cells or fewer."
         return ""
 
-    def _earlier_panels(self, world: World) -> Iterator[Panel]:
-        for stage in earlier_stages(world, self.palette, self.projection.has_room_for_counts):
+    def _before(self, world: World) -> Panel | None:
+        """The board that the last Step read, which only a family with stages keeps as evidence."""
+        board = None
+        if self.run and not world.family.stages:
+            board = self.run.at(world.generation - 1).occupancy
+        return next(self._earlier_panels(world, board), None)
+
+    def _earlier_panels(self, world: World, before: Cells | None = None) -> Iterator[Panel]:
+        with_counts = self.projection.has_room_for_counts
+        for stage in earlier_stages(world, self.palette, with_counts, before):
             label = stage.name.capitalize() + ": no evidence" * (world.evidence is None)
             label += ", with counts" * (stage.counts is not None)
             shown = self.projection.shown(stage.codes, PRECEDENCE)
@@ -145,7 +153,8 @@ def subtitles(world: World, projection: Projection) -> list[str]:
 
 
 def rule_lines(world: World) -> list[tuple[str, str]]:
-    return [(name, setting_text(value) or "none") for name, value in world.rules.as_dict().items()]
+    values = world.rules.as_dict().items()
+    return [(name, setting_text(value) or "none") for name, value in values] or [("none", "")]
 
 
 def board_line(grid: Grid) -> str:

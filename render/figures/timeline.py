@@ -97,4 +97,8 @@ def _curve(run: Replay, axis: TimeAxis, width: int) -> _Curve:
         np.minimum.at(curve.low, columns, entries["population"].astype(np.int64))
         np.maximum.at(curve.high, columns, entries["population"].astype(np.int64))
         curve.edited[columns[entries["event"] == EDIT]] = True
+    # A range may begin or end between two stored generations.
+    for column, end in ((0, axis.first), (-1, axis.last)):
+        if curve.high[column] < 0 and run.first_generation < end < run.last_generation:
+            curve.low[column] = curve.high[column] = run.at(end).population
     return curve

@@ -56,4 +56,4 @@ def about(world: World) -> list[tuple[str, list[tuple[str, str]]]]:
     board = [("Board", f"{grid} {grid.topology}"), ("Opening", world.settings.opening_text())]
     values = world.rules.as_dict().items()
     rules = [(schema[name].get("title", name), setting_text(value)) for name, value in values]
-    return [("World", board), ("Rules", rules)]
+    return [("World", board), *([("Rules", rules)] if rules else [])]

@@ -2,6 +2,7 @@
 
 from ...kernels import Grid, InputError
 from ...replay import Replay
+from .stretches import Break, stretches
 
 MAX_CELLS = 1 << 20
 MAX_STEPS, MAX_CELL_STEPS = 1_000_000, 1 << 33
@@ -31,6 +32,13 @@ def require_room(run: Replay, first: int, last: int) -> None:
             f"a page holds at most {most:,} Steps of a {run.grid} board, not {last - first:,}",
             f"choose a part, such as --from {first} --to {first + most}",
         )
+
+
+def require_few_breaks(run: Replay, first: int, last: int) -> None:
+    if len(run) > MAX_STORED_FRAMES:
+        breaks = (each for each in stretches(run, first, last) if isinstance(each, Break))
+        for count, each in enumerate(breaks, 1):
+            require_storage(count, 0, each.generation)
 
 
 def require_storage(frames: int, size: int, generation: int) -> None:

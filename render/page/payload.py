@@ -19,11 +19,13 @@ from ...replay.text import counted, printable
 from ..sessions.chart import event_counts
 from ..sessions.ruler import Ruler
 from .families import WORDS, about, family_data
-from .limits import require_room, require_storage
-from .stretches import stretches
+from .limits import require_few_breaks, require_room, require_storage
+from .stretches import Break, stretches
 
-# A browser takes about 20 ms from one checkpoint to the next, unless they would fill the file.
-_CELLS_BETWEEN_CHECKPOINTS, _MIN_SPACING, _CHECKPOINT_BYTES = 1 << 22, 32, 1 << 22
+# A browser takes about 10 ms from one checkpoint to the next, unless they would fill the file.
+_CELLS_BETWEEN_CHECKPOINTS, _MIN_SPACING, _CHECKPOINT_BYTES = 1 << 21, 32, 1 << 22
+# Counting the rest is several times as quick as storing them, so a refusal comes sooner.
+_MANY_BREAKS = 200
 
 Part: TypeAlias = tuple[int, int]
 """Where an array starts and stops among a payload's bytes."""
@@ -71,7 +73,12 @@ class RunPart:
         usual = max(_CELLS_BETWEEN_CHECKPOINTS // run.grid.cells, _MIN_SPACING)
         self._spacing = max(usual, total_bytes // _CHECKPOINT_BYTES)
         for stretch in stretches(run, first, last):
-            self._add_frame(stretch) if isinstance(stretch, Frame) else self._add_steps(stretch)
+            if isinstance(stretch, Break):
+                self._add_frame(run.frame_of(*stretch))
+                if len(self._tables["stored"]) == _MANY_BREAKS:
+                    require_few_breaks(run, first, last)
+            else:
+                self._add_steps(stretch)
             progress(self._length - len(self._edits), last - first + 1)
 
     @property
@@ -105,7 +112,7 @@ class RunPart:
         run = self._run
         lines = [("Origin", run.origin), ("Generations", "{:,} to {:,}".format(*run.span()))]
         wrong = [("Wrong Steps", self._departures())] if self._wrong else []
-        return [*lines, ("Digest", run.digest[:16]), *wrong]
+        return [*lines, ("Digest", run.digest[:12]), *wrong]
 
     def _departures(self) -> str:
         return f"{counted(len(self._wrong), 'Step')}, first at generation {self._wrong[0]:,}"

@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ...kernels import Stepper
 from ...kernels.packing import differing_frames
-from ...replay import Frame, Replay
+from ...replay import Replay
 from ...replay.format.block import Block
 from ...replay.format.schema import STEP, frames_per_chunk
 from ...replay.runs.gaps import simulated, stepper_from
 
 
-def stretches(run: Replay, first: int, last: int) -> Iterator[Block | Frame]:
+class Break(NamedTuple):
+    """A frame that the rules do not give: the first, an edit or a wrong Step."""
+
+    block: Block
+    offset: int
+
+    @property
+    def generation(self) -> int:
+        return int(self.block.generations[self.offset])
+
+
+def stretches(run: Replay, first: int, last: int) -> Iterator[Block | Break]:
     """In order: blocks of Steps that follow from the frame before, and each other frame."""
     stepper, most = None, 1
     for block in run.blocks(first, last):
@@ -28,7 +40,7 @@ def stretches(run: Replay, first: int, last: int) -> Iterator[Block | Frame]:
                 # A run that is wrong at every Step would waste most of a long simulation.
                 most = min(2 * most, frames_per_chunk(run.grid))
             else:
-                yield run.frame_of(block, done)
+                yield Break(block, done)
                 stepper, done, most = stepper_from(block, done), done + 1, 1
 
 
@@ -39,8 +51,8 @@ def _right_steps(block: Block, stepper: Stepper) -> Block | None:
     block = block.part(0, steps)
     expected = simulated(stepper, block.config, block.generations.tolist()).arrays
     wrong = [differing_frames(block.arrays[name], expected[name]) for name in block.arrays]
-    whole = replace(block, arrays={**expected, **block.arrays})
-    return whole.part(0, _leading(~np.logical_or.reduce(wrong)))
+    right = _leading(~np.logical_or.reduce(wrong))
+    return replace(block, arrays={**expected, **block.arrays}).part(0, right) if right else None
 
 
 def _leading(flags: np.ndarray) -> int:

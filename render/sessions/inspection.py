@@ -10,14 +10,20 @@ from .events import event_rank
 from .words import WORDS
 
 
-def inspection(world: World, cell: Cell, palette: Palette, last_first: bool) -> dict[str, Any]:
-    """The cell's explanation, with the Step that the visitor came for first."""
-    explanation, now = world.explain(cell), (palette.codes(world), world.generation)
+def inspection(
+    world: World, cell: Cell, before: Cells | None, palette: Palette, last_first: bool
+) -> dict[str, Any]:
+    """The cell's explanation, with the Step that the visitor came for first.
+
+    `before` is the board that the last Step read, if it is known.
+    """
+    explanation = world.explain(cell)
+    then = now = palette.codes(world), world.generation
+    if before is not None:
+        then = before * palette.swatches.index(ALIVE), world.generation - 1
     drawings = {
         WORDS["next_step"]: _drawing(explanation.next, cell, world.grid, *now),
-        WORDS["last_step"]: _drawing(
-            explanation.last, cell, world.grid, *(_before(world, palette) or now)
-        ),
+        WORDS["last_step"]: _drawing(explanation.last, cell, world.grid, *then),
     }
     steps = [
         {"name": name, "heading": heading, "lines": lines, **drawings[name]}
@@ -31,14 +37,6 @@ def inspection(world: World, cell: Cell, palette: Palette, last_first: bool) -> 
         "event": event_rank(world, cell),
         "steps": steps[::-1] if about_last or last_first else steps,
     }
-
-
-def _before(world: World, palette: Palette) -> tuple[Cells, int] | None:
-    """The codes and generation of the board that the last Step read, if its evidence has it."""
-    if not (world.evidence and world.family.stages):
-        return None
-    _, array = world.family.stages[0]
-    return world.evidence[array] * palette.swatches.index(ALIVE), world.generation - 1
 
 
 def _drawing(

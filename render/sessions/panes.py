@@ -33,8 +33,10 @@ class Pane(NamedTuple):
         return Pane(self.description | more, self.codes)
 
 
-def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pane:
-    """A world's board, with the words that go beside it."""
+def world_pane(
+    world: World, sight: Sight, before: Cells | None = None, last_step_first: bool = False
+) -> Pane:
+    """A world's board, with the words that go beside it. Its last Step read `before`."""
     palette = Palette(world.family, sight.color, sight.deaths)
     key, codes = _Key(palette.colors, palette.precedence, legend(palette)), palette.codes(world)
     # The page may still hold a cell of the larger board that it showed before this action.
@@ -44,7 +46,7 @@ def world_pane(world: World, sight: Sight, last_step_first: bool = False) -> Pan
         generation=world.generation,
         population=world.population,
         counts=_counts(world),
-        inspection=cell and inspection(world, cell, palette, last_step_first),
+        inspection=cell and inspection(world, cell, before, palette, last_step_first),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...kernels import Cell, World
+from ...kernels import Cell, Cells, World
 from .chart import Chart, count_slice
 from .journal import Journal, Moment
 from .messages import Sight
@@ -33,7 +33,8 @@ class Tape:
     def pane(self, sight: Sight, last_step_first: bool = False) -> Pane:
         ruler, position = self.journal.ruler, self.position
         cause = "edit" if ruler.locate(position)[1] else "step" if position else "opening"
-        pane = world_pane(self.world, sight, last_step_first)
+        before = self._board_before() if sight.inspect else None
+        pane = world_pane(self.world, sight, before, last_step_first)
         return pane.described(cause=cause, editNext=not ruler.steps_from(position, 1))
 
     def moment(self, position: int) -> Moment:
@@ -77,6 +78,13 @@ class Tape:
         self.shown, self._searched = moment, {}
         self.journal.end = max(self.journal.end, moment.position)
         self.chart.notice(moment)
+
+    def _board_before(self) -> Cells | None:
+        """The board that the last Step read, from its evidence if the family keeps it there."""
+        evidence, stages = self.world.evidence, self.world.family.stages
+        if evidence and stages:
+            return evidence[stages[0][1]]
+        return self.moment(self.position - 1).world.board if evidence and self.position else None
 
     def _eventful(self, position: int, last: int, columns: list[int]) -> Iterator[int]:
         journal, near = self.journal, self.shown

@@ -108,6 +108,15 @@ def test_a_run_with_too_many_wrong_steps_is_refused(lifereplay):
     assert_refused(lifereplay("render run.h5 -o run.html"), "edits and wrong Steps, in 32 MB")
 
 
+def test_a_run_is_refused_at_the_first_wrong_step_past_the_limit():
+    boards = np.zeros((10_003, 4, 4), np.uint8)
+    boards[:, 1, 1] = 1
+    replay.import_run(boards, "run.h5", family="life")
+    with pytest.raises(kernels.InputError, match="passes at generation 10,002"):
+        render.render("run.h5", "run.html", first=2)
+    assert render.render("run.h5", "run.html", last=300).generations == range(301)
+
+
 def test_a_report_says_why_a_failure_has_no_page(lifereplay):
     samples.plain("a.h5"), samples.plain("b.h5", "switchboard")
     assert lifereplay("verify a.h5 --against b.h5 --html report.html").status == 1

@@ -151,7 +151,7 @@ def test_a_long_run_is_rebuilt_from_its_checkpoints(drive):
     render.render("run.h5", "run.html")
     with replay.open("run.h5") as run:
         sight = {"color": True, "deaths": False, "inspect": None}
-        generations = [1100, 979, 978, 164, 163, 162, 700, 1]
+        generations = [1100, 973, 972, 163, 162, 161, 700, 1]
         wishes = [{"action": {"type": "go", "generation": g}, "sight": sight} for g in generations]
         found = drive("run.html", wishes)
         assert [each["arrays"] for each in found] == [

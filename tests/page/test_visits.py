@@ -87,6 +87,7 @@ def test_a_visitor_can_leave_the_recording_and_come_back(screen, visit):
     visitor.click("Clear")
     visitor.assert_shows(world.clear())
     visitor.click(RETURN)
+    assert visitor.notice.text_content() == ""
     visitor.assert_shows(world)
     expect(visitor.button(RETURN)).to_be_hidden()
     visitor.click("Reset")

@@ -1,7 +1,9 @@
 import io
+import re
 import subprocess
 import sys
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -205,3 +207,26 @@ def test_a_long_seed_and_a_large_edit_are_written_in_full(record, written):
 def test_a_strided_runs_peak_is_not_given_as_the_true_one(record, written, every, words):
     render(record(every=every), "out.png")
     assert words in written.text
+
+
+def test_a_range_between_stored_generations_has_a_timeline(record, written):
+    with replay.open(record(steps=20, every=10)) as run:
+        peak = max(run.at(generation).population for generation in (3, 7))
+    render("run.h5", "out.gif", first=3, last=7)
+    assert f"peak {peak}" in written.text
+
+
+def test_an_event_of_a_family_without_stages_is_magnified_on_the_board_before(decode, written):
+    source = (Path(__file__).parents[2] / "examples" / "truce.py").read_text()
+    source = re.sub(r' *stage(s|_counts)=.*\n|, stage="proposal"|\.on\("proposal"\)', "", source)
+    Path("flat.py").write_text(source)
+    program = "import sys; from lifereplay import replay; replay.record(*sys.argv[1:], steps=2)"
+    subprocess.run([sys.executable, "-c", program, "flat.py", "run.h5"], check=True)
+    x, y = next(each.cell for each in replay.events("run.h5", first=2) if min(each.cell) > 3)
+    (picture,) = decode(render("run.h5", "out.png", cell=(x, y), scale=2))
+    (caption,) = (box for text, box, _ in written if text == f"around {x},{y}, before")
+    middles = picture[caption.y - 158 : caption.y - 2 : 24, caption.x + 12 : caption.x + 168 : 24]
+    with replay.open("run.h5") as run:
+        assert np.array_equal(
+            middles == 0xC8D2DC, run.at(1).occupancy[y - 3 : y + 4, x - 3 : x + 4]
+        )

@@ -119,3 +119,28 @@ def test_runs_with_no_generation_in_common_are_shown_where_they_come_closest(rec
     late = record(World.create("mutual-aid", size=24, generation=50), "b.h5")
     assert list(render_diff(record(path="a.h5"), late, "out.gif").generations) == [50]
     assert "A (generation 6): a.h5" in written.text
+
+
+def test_evidence_is_compared_where_each_replay_carries_its_own_family(decode):
+    carried = Path(__file__).parents[1] / "frozen" / "carried.h5"
+    with replay.open(carried) as a, replay.open(shutil.copy(carried, "b.h5")) as b:
+        assert a.family is not b.family
+        name = next(name for name in a.family.evidence if name != "outcome")
+    with h5py.File("b.h5", "r+") as file:
+        file[f"evidence/{name}"][2, 3, 4] ^= 1
+    (picture,) = decode(render_diff(carried, "b.h5", "out.png", scale=10, crop=(0, 0, 6, 6)))
+    assert picture[42 + 35, 444 + 45] == EVIDENCE
+
+
+def test_wide_boards_go_one_above_the_other(record, decode):
+    a, b = (record(path=f"{seed}.h5", size="60x10", seed=seed) for seed in (1, 2))
+    (picture,) = decode(render_diff(a, b, "out.png"))
+    for run, top in ((a, 42), (b, 176)):
+        (alone,) = decode(render(run, "one.png", at=0, bare=True, scale=10))
+        assert np.array_equal(picture[top : top + 100, 20:620], alone)
+
+
+def test_an_import_has_no_seed_to_differ_in(record, written):
+    replay.import_run(boards(record()), "b.h5", family="mutual-aid")
+    render_diff("run.h5", "b.h5", "out.png")
+    assert "Settings that differ, A / B none" in written.text

@@ -107,3 +107,14 @@ def test_a_frozen_large_board_opens_whole(tmp_path):
         assert run.digest == facts["large"]
         assert [frame.population for frame in run] == [5, 5, 5, 5, 6, 5]  # A painted cell dies.
     assert replay.verify(replay.step(path, 2, output=tmp_path / "further.h5")).ok
+
+
+def test_a_matching_too_large_to_shrink_is_read_back_by_us_and_by_h5py(tmp_path):
+    world = World.create("switchboard", size=2898, density=0)
+    with replay.recording(world, tmp_path / "run.h5"):
+        pass
+    partners = world.matching.partners
+    with replay.open(tmp_path / "run.h5") as run, h5py.File(run.path) as file:
+        assert np.array_equal(run[0].world.matching.partners, partners)
+        assert np.array_equal(file["matchings"][0].ravel(), partners)
+        assert file["matchings"].id.get_storage_size() >= 4 * len(partners)

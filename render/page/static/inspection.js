@@ -8,14 +8,15 @@ import { say, words } from "./words.js";
 const stateAt = (world, cell) => (world.at(OCCUPANCY, cell) ? "alive" : "dead");
 
 /** The cell's explanation, with the Step that the visitor came for first. */
-export function inspection(world, cell, codes, lastFirst) {
+export function inspection(tape, cell, codes, lastFirst) {
+  const { world } = tape;
   const [upcoming, { generation }] = [world.step(), world];
   const [next, last] = [new Reading(upcoming, cell), world.hasEvidence ? new Reading(world, cell) : null];
   const now = { generation, codeAt: (other) => codes[world.grid.index(other)] };
   const lacking = { heading: words.no_last, lines: [[words.why, world.noEvidence]], outlines: [] };
   const steps = [
     withCloseups(words.next_step, account(next, "next"), world, cell, now),
-    withCloseups(words.last_step, last ? account(last, "last") : lacking, world, cell, boardBefore(world) ?? now),
+    withCloseups(words.last_step, last ? account(last, "last") : lacking, world, cell, boardBefore(tape) ?? now),
   ];
   const [lastEvent, nextEvent] = [last?.event(), next.event()];
   const fate = nextEvent ? "next_event" : `${stateAt(world, cell)}_to_${stateAt(upcoming, cell)}`;
@@ -49,11 +50,13 @@ function visible(outlines) {
   }, []);
 }
 
-/** The board that the last Step read, if its evidence has it. */
-function boardBefore(world) {
+/** The board that the last Step read, from its evidence if the family keeps it there. */
+function boardBefore(tape) {
+  const { world, position } = tape;
   const { before, alive } = world.family;
-  if (!(world.hasEvidence && before)) return null;
-  return { generation: world.generation - 1, codeAt: (cell) => world.at(before, cell) * alive };
+  if (!(world.hasEvidence && (before || position))) return null;
+  const [holder, array] = before ? [world, before] : [tape.worldAt(position - 1), OCCUPANCY];
+  return { generation: world.generation - 1, codeAt: (cell) => holder.at(array, cell) * alive };
 }
 
 /** Of the cell, and of one that a line joins to it. */

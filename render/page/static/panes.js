@@ -6,7 +6,8 @@ import { words } from "./words.js";
 
 export const wholeBoard = ({ width, height }) => ({ left: 0, top: 0, width, height, shrink: 1 });
 
-export function paneOf({ world, ruler, position }, { color, deaths, inspect }, lastStepFirst = false) {
+export function paneOf(tape, { color, deaths, inspect }, lastStepFirst = false) {
+  const { world, ruler, position } = tape;
   const { family, grid, generation, population } = world;
   const codes = codesOf(world, color);
   const counters = world.hasEvidence ? family.counters : [];
@@ -18,7 +19,7 @@ export function paneOf({ world, ruler, position }, { color, deaths, inspect }, l
     generation,
     population,
     counts: counters.map((counter) => [counter.singular, world.count(counter)]),
-    inspection: inspect && grid.holds(inspect) ? inspection(world, inspect, codes, lastStepFirst) : null,
+    inspection: inspect && grid.holds(inspect) ? inspection(tape, inspect, codes, lastStepFirst) : null,
     cause: ruler.isEdit(position) ? "edit" : position || world.noEvidence !== words.no_step_yet ? "step" : "opening",
     editNext: ruler.isEdit(position + 1),
   };

@@ -2,7 +2,7 @@
 
 import { camera } from "./camera.js";
 import { inspectedCell, model, onChange, update } from "./model.js";
-import { askToDiscard, forgetError, notify, report } from "./notices.js";
+import { askToDiscard, forgetError, forgetNotice, notify, report } from "./notices.js";
 import { backEnd, Refusal, ServerGone } from "./server.js";
 
 const LOOK = { type: "look" };
@@ -87,6 +87,7 @@ function adopt(state, action, playedSince) {
   // What still waits was meant for a state that another window has replaced.
   if (overtaken) queue.splice(1).forEach((job) => job.resolve(false));
   if (note) notify(note);
+  else if (model.state?.whereabouts && !state.whereabouts) forgetNotice();
   else if (action !== LOOK && !model.playing) forgetError();
   if (select) camera.reveal(select);
   state.action = action.type;

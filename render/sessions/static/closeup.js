@@ -4,6 +4,7 @@ import { element, number } from "./dom.js";
 import { outlineCell } from "./drawing.js";
 
 const CELL_PIXELS = 40;
+const HATCH = "#4b5560";
 
 /** `rows` hold `[x, y, code]`, or null beyond a bounded edge. */
 export function closeup({ cell: center, generation, rows }, colors, outlines) {
@@ -18,6 +19,14 @@ export function closeup({ cell: center, generation, rows }, colors, outlines) {
       if (holds) outlineCell(context, corner, side, outline);
     }
   };
-  rows.forEach((row, y) => row.forEach((cell, x) => cell && draw(cell, [x * side, y * side])));
+  const place = (cell, corner) => (cell ? draw(cell, corner) : hatch(context, corner));
+  rows.forEach((row, y) => row.forEach((cell, x) => place(cell, [x * side, y * side])));
   return element("figure", {}, canvas, element("figcaption", {}, `${center} at generation ${number(generation)}`));
+}
+
+/** Tells a place beyond the edge from a dead cell. */
+function hatch(context, [x, y]) {
+  Object.assign(context, { strokeStyle: HATCH, lineWidth: 2 });
+  context.setLineDash([]);
+  context.stroke(new Path2D(`M${x} ${y + CELL_PIXELS}l${CELL_PIXELS} -${CELL_PIXELS}`));
 }

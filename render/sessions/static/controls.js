@@ -117,6 +117,7 @@ function mount(id, fields) {
 
 const showRules = whenChanged((rules) => {
   const fields = Object.entries(rules).map(([key, rule]) => [key, ruleField(key, rule)]);
+  byId("rules-heading").hidden = !fields.length;
   ruleFields = mount("rule-fields", Object.fromEntries(fields));
 });
 

@@ -47,7 +47,8 @@ function outline(name) {
 
 function account({ heading, lines }, rivalStep) {
   const theirs = new Map(rivalStep?.lines);
-  const differs = ([label, text]) => Boolean(rivalStep) && theirs.get(label) !== text;
+  // A line that the other run lacks, as when it has no evidence, is not known to differ.
+  const differs = ([label, text]) => (theirs.get(label) ?? text) !== text;
   return [element("h4", {}, heading), definitions(lines, differs)];
 }
 

@@ -13,11 +13,15 @@ export function notify(text, className = "") {
   Object.assign(byId("notice"), { textContent: text, className });
   clearTimeout(timer);
   const shownFor = SHORTEST_MS + text.length * MS_PER_CHARACTER;
-  timer = setTimeout(() => byId("notice").replaceChildren(), shownFor);
+  timer = setTimeout(forgetNotice, shownFor);
+}
+
+export function forgetNotice() {
+  byId("notice").replaceChildren();
 }
 
 export function forgetError() {
-  if (byId("notice").className === "error") byId("notice").replaceChildren();
+  if (byId("notice").className === "error") forgetNotice();
 }
 
 export function report(error) {
