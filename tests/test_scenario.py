@@ -244,3 +244,8 @@ def test_an_unknown_source():
 def test_a_bad_option_is_not_blamed_on_the_file(scenario_file):
     with pytest.raises(InputError, match=r"\Asteps cannot be -1"):
         load_scenario(scenario_file(""), steps=-1)
+
+
+def test_a_replay_given_as_a_source_is_named_as_one(lifereplay):
+    lifereplay("record life -o run.h5 -n 1")
+    assert "run.h5 is a replay, not a scenario" in lifereplay("record run.h5 -o more.h5").err

@@ -18,8 +18,7 @@ _one_at_a_time = threading.RLock()
 
 def address(array: NDArray[Any]) -> int:
     """Where `array` lies. The caller must hold on to it until the kernel returns."""
-    # NumPy's binary interface puts it first. `array.ctypes.data` takes a sixth of a short run.
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+    return array.ctypes.data
 
 
 def compiled(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from ...kernels import FAMILIES, AnyFamily, Family, World, family_named
+from ...kernels import FAMILIES, AnyFamily, Family, InputError, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size
 from ...kernels.registry import family_key, family_names, find_family
@@ -16,7 +16,7 @@ from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from .. import patterns
 from ..files.control import Progress, no_progress
-from ..files.kinds import is_file
+from ..files.kinds import is_file, is_hdf5
 from ..files.sources import blaming, is_bare_name, read_limited
 from ..patterns import Pattern
 from ..patterns.golly import Overrides
@@ -169,6 +169,10 @@ def _bundled_paths() -> dict[str, Path]:
 
 def _read(path: Path) -> _Found:
     data = read_limited(path, MAX_BYTES)
+    if is_file(path) and is_hdf5(path):
+        raise InputError(
+            f"{path} is a replay, not a scenario", "go on from it with lifereplay step"
+        )
     with blaming(str(path)):
         written = parse_scenario(data)
     return _Found(path.stem, family_named(written.family), written, path)

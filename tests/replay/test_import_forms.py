@@ -184,7 +184,7 @@ def test_a_file_that_is_overruled_gets_a_note(lifereplay):
 def test_a_file_of_boards_cannot_name_code_to_run(lifereplay):
     Path("rule.py").write_text("open('ran', 'w').close()")
     write(json.dumps({"family": "rule.py", "boards": BOARDS.tolist()}))
-    assert "unknown family" in lifereplay("import boards -o a.h5").err
+    assert "only a path that you type may run code" in lifereplay("import boards -o a.h5").err
     assert not Path("ran").exists()
 
 
