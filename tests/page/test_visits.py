@@ -96,6 +96,22 @@ def test_a_visitor_can_leave_the_recording_and_come_back(screen, visit):
     assert visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.parametrize(("width", "height"), [(660, 640), (700, 640), (768, 1024), (720, 390)])
+def test_the_board_its_buttons_and_the_headline_share_the_first_screen(width, height, visit):
+    page_of(samples.plain("run.h5", "switchboard"), at=3, cell=(4, 4))
+    visitor = visit("run.html", width=width, height=height)
+    for part in (visitor.canvas, visitor.button("Play"), visitor.page.locator(".headline")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    expect(visitor.page.locator("#boards figcaption span").last).to_be_in_viewport(ratio=0.99)
+    assert visitor.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_long_name_leaves_room_for_the_rest_of_its_caption_on_a_phone(visit):
+    render.render_diff(samples.plain("a name of many words.h5"), samples.wrong("b.h5"), "diff.html")
+    caption = visit("diff.html", **PHONE).page.locator("#boards figcaption").first
+    assert caption.evaluate("(each) => each.scrollHeight <= each.clientHeight")
+
+
 def test_options_choose_the_part_and_the_moment(visit):
     page_of(samples.edited("run.h5"), first=9, last=20, at=12, cell=(3, 4), color=False)
     visitor = visit("run.html")
