@@ -73,7 +73,8 @@ def _side_by_side(first: Divergence) -> list[str]:
         for index, label in enumerate(_merged_labels(a, b)):
             title = "" if index else title_a or title_b
             texts = a.get(label, "-"), b.get(label, "-")
-            rows.append((title, f"{'*' if texts[0] != texts[1] else ' '} {label}", *texts))
+            differs = label in a and label in b and texts[0] != texts[1]
+            rows.append((title, f"{'*' if differs else ' '} {label}", *texts))
     title = f"Cell {cell_text(first.cell)} at generation {first.generation}; * marks what differs"
     return [title, *aligned(rows[:1] + rows[2:], "  ")]
 

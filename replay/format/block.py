@@ -30,7 +30,7 @@ class Block:
     arrays: Mapping[str, Packed]
     start: int | None = None
     """The first frame's index in its replay; None for frames that are not stored."""
-    deflated: Mapping[str, Packed] = field(default_factory=dict)
+    deflated: Mapping[str, Packed | bytes] = field(default_factory=dict)
     """The stored bytes of each array for which this block is exactly one chunk."""
 
     def __len__(self) -> int:

@@ -85,7 +85,7 @@ def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
     """Make, hash and deflate the frames of one chunk."""
     blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
     digests = np.concatenate([block.digests for block in blocks])
-    return Chunk(_columns(plan, blocks), digests, _arrays(plan, blocks))
+    return Chunk(_columns(plan, blocks), digests, deflated_arrays(plan, blocks))
 
 
 def unread_chunk(block: Block, store: Store) -> Chunk:
@@ -105,7 +105,7 @@ def _columns(plan: FilePlan, blocks: list[Block]) -> dict[str, NDArray[Any]]:
     return columns
 
 
-def _arrays(plan: FilePlan, blocks: list[Block]) -> dict[str, Deflated]:
+def deflated_arrays(plan: FilePlan, blocks: list[Block]) -> dict[str, Deflated]:
     """Each array's deflated chunk. How well the boards deflate tells if the evidence is noise."""
     frames, bits = plan.chunk_frames, plan.family.arrays
     ready = blocks[0].deflated if len(blocks[0]) == frames else {}

@@ -60,7 +60,7 @@ def _events_of(frame: Frame, kinds: dict[str, Counter]) -> Iterator[Event]:
     if step is None and any(each.array not in frame.evidence for each in kinds.values()):
         raise InputError(
             f"generation {generation} has no evidence: {frame.world.no_evidence}",
-            f"list the events before it with --to {generation - 1}",
+            "leave it out with --from and --to, or import its evidence too",
         )
     evidence, matching = step.evidence if step else frame.evidence, frame.world.matching
     found = [np.flatnonzero(each.places(evidence, matching)) for each in kinds.values()]

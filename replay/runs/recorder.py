@@ -9,13 +9,14 @@ from ...kernels.packing import OCCUPANCY
 from ...kernels.world import MAX_GENERATION, require_count
 from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
-from ..format.block import block_of, given_block
+from ..format.block import given_block
 from ..format.integrity import checked
 from ..format.schema import EDIT, OPENING, STEP
 from ..format.writer import Writer, require_room
 from .frame import Frame
 from .gaps import Gap
 from .reader import Replay
+from .repeats import FrameSource
 
 # Checking more would take longer than copying them, and their digests go along anyway.
 _CELLS_CHECKED = 1 << 24
@@ -75,7 +76,7 @@ class Recorder:
     def world(self) -> World:
         """The state that the run has reached."""
         if self._world.generation != self.generation:
-            self._world = self._world.reached_by(self._stepper)
+            self._world = self._world.reached_by(self._source.stepper)
         return self._world
 
     def step(self, steps: int = 1, progress: Progress = no_progress) -> None:
@@ -112,7 +113,7 @@ class Recorder:
 
     def _adopt(self, world: World) -> None:
         self._world, self._config = world, self._writer.configure(world.settings, world.matching)
-        self._stepper = world.stepper()
+        self._source = FrameSource(world, self._config, self._writer.plan)
         self.generation = self.goal = self._stored = world.generation
 
     def _store_world(self, event: int) -> None:
@@ -125,15 +126,13 @@ class Recorder:
 
     def _go_on(self) -> None:
         """Work toward the goal for a fraction of a second."""
-        stepper, stride = self._stepper, self._writer.plan.stride
+        stepper, stride = self._source.stepper, self._writer.plan.stride
         due = (self.generation // stride + 1) * stride
         if (unstored := min(due - 1, self.goal)) > self.generation:
             stepper.advance_briefly(unstored)
         else:
             generations = range(due, self.goal + 1, stride)[: self._writer.room]
-            arrays = stepper.arrays(generations)
-            make = partial(block_of, stepper.family, self._config, generations, STEP, arrays)
-            self._writer.add(len(generations), make)
+            self._writer.add(len(generations), self._source.frames(generations))
             self._stored = generations[-1]
         self.generation = stepper.generation
 

@@ -114,3 +114,12 @@ def test_a_settled_run_is_recorded_verified_and_sought_without_its_steps(tmp_pat
     assert replay.verify(path).steps == 10**7
     with replay.open(path) as run:
         assert np.array_equal(run.at(4096 * 2000 + 5).occupancy, run[0].world.step(5).board)
+
+
+@pytest.mark.parametrize("every", [1, 5])
+@pytest.mark.parametrize(
+    ("family", "rules"), [("life", {}), ("switchboard", {"mode": "periodic", "interval": 2500})]
+)
+def test_every_frame_of_a_settled_run_is_recorded_rightly(tmp_path, family, rules, every):
+    options = {"pattern": "pulsar", "size": 160, "rules": rules, "steps": 3001, "every": every}
+    assert replay.verify(replay.record(family, tmp_path / "run.h5", **options)).steps == 3001
