@@ -186,7 +186,7 @@ def test_a_notebook_shows_a_replay_or_a_frame(record, decode, written):
 def test_drawing_imports_no_heavy_library(record):
     script = (
         "import sys; from lifereplay.render import render; render('run.h5', 'out.gif');"
-        "print({'matplotlib', 'imageio', 'starlette', 'numba'} & set(sys.modules))"
+        "print({'matplotlib', 'imageio', 'starlette', 'llvmlite.binding'} & set(sys.modules))"
     )
     record()
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
