@@ -222,7 +222,7 @@ def test_a_hangup_saves_the_run(busy_writer):
     size = Path("run.h5.partial").stat().st_size
     wait_until(lambda: Path("run.h5.partial").stat().st_size > size + 30_000_000)
     writer.send_signal(signal.SIGHUP)
-    assert writer.wait() == 128 + signal.SIGHUP
+    assert writer.wait(timeout=30) == 128 + signal.SIGHUP
     assert replay.info("run.h5", regime=False).frames > 1
 
 

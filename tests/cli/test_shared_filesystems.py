@@ -167,7 +167,7 @@ def test_a_file_that_takes_the_name_meanwhile_is_not_replaced(lifereplay):
 def test_without_threads_a_signal_still_saves(busy_writer, system):
     writer = busy_writer(*ENDLESS, env=system(SYSTEMS["no threads"]))
     writer.terminate()
-    assert writer.wait() == 143
+    assert writer.wait(timeout=30) == 143
     assert replay.verify("run.h5").frames > 1
 
 
