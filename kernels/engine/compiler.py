@@ -21,6 +21,7 @@ def address(array: NDArray[Any]) -> int:
     return array.ctypes.data
 
 
+@lru_cache(maxsize=128)  # So that what is ready need not wait for what another thread compiles.
 def compiled(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:
     """The function that `write(code, *details)` writes, returning what that returns or else 0."""
     with _one_at_a_time:

@@ -53,12 +53,12 @@ class Machine:
         layout, matching = self.layout, self._matching
         kernel, planes = _kernel_and_scratch(write, circuit, len(layout.geometry) + more)
         tables = (
-            layout.new_planes(2 * planes),  # For idle Steps, or for odd ones.
-            np.array(circuit.parameters, np.uint64),
-            partner_bits(matching, layout) if circuit.crosses and matching else np.empty(0),
-            np.empty(QUEUE_LENGTH, np.uint32),
+            layout.new_planes(2 * planes) if planes else None,  # For idle Steps, or for odd ones.
+            np.array(circuit.parameters, np.uint64) if circuit.parameters else None,
+            partner_bits(matching, layout) if circuit.crosses and matching else None,
+            np.empty(QUEUE_LENGTH, np.uint32) if circuit.crosses else None,
         )
-        return kernel, [address(table) for table in tables], tables
+        return kernel, [0 if table is None else address(table) for table in tables], tables
 
 
 @lru_cache(maxsize=128)

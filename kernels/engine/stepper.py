@@ -15,7 +15,7 @@ from .compiler import address
 from .layout import Words
 from .loops import RECENT_BOARDS, write_counting, write_settling, write_storing
 from .machine import Machine
-from .packer import pack_planes
+from .packer import load_plane, pack_planes
 from .shortcuts import Shortcuts
 from .tracing import circuit_of, counting_circuit, traced
 
@@ -54,6 +54,14 @@ class Stepper:
     def previous(self) -> Packed:
         """The board one Step ago, once a Step has been taken."""
         return self._machine.packed(self._machine.spare)
+
+    def restart(self, board: Packed) -> "Stepper":
+        """Go back to generation 0 with another board, which is quicker than a new Stepper."""
+        machine = self._machine
+        load_plane(machine.layout, board, machine.board)
+        machine.generation, machine.last_kernel = 0, None
+        self._shortcuts = Shortcuts(machine, circuit_of(self.family, self._rules))
+        return self
 
     def advance(self, generation: int) -> "Stepper":
         """Go on to `generation`."""

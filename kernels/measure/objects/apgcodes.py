@@ -7,7 +7,7 @@ import numpy as np
 
 from .cycles import Cycle
 from .open_rule import LocalRule
-from .shapes import ROW, Shape, coordinates, shape_of
+from .shapes import ROW, Shape, point
 
 Turn: TypeAlias = tuple[int, int, int, int]
 """`(a, b, c, d)` takes the cell `x, y` to `ax + by, cx + dy`."""
@@ -53,29 +53,29 @@ def _prefix(cycle: Cycle) -> str:
 
 def _turned(cycle: Cycle, turn: Turn) -> Cycle:
     a, b, c, d = turn
-    phases = (shape_of(a * x + b * y, c * x + d * y) for x, y in map(coordinates, cycle.phases))
-    dx, dy = _steps(cycle.shift)
-    return Cycle(tuple(phases), (c * dx + d * dy) * ROW + a * dx + b * dy)
 
+    def turned(cell: int) -> int:
+        x, y = point(cell)
+        return (c * x + d * y) * ROW + a * x + b * y
 
-def _steps(shift: int) -> tuple[int, int]:
-    x, y = coordinates([shift])
-    return int(x[0]), int(y[0])
+    return Cycle(tuple(frozenset(map(turned, each)) for each in cycle.phases), turned(cycle.shift))
 
 
 def _rank(cycle: Cycle) -> tuple[int, str, tuple[int, int]]:
     length, picture = min((len(each), each) for each in map(_wechsler, cycle.phases))
-    shorter, longer = sorted(map(abs, _steps(cycle.shift)))
+    shorter, longer = sorted(map(abs, point(cycle.shift)))
     return length, picture, (longer, shorter)
 
 
 def _wechsler(shape: Shape) -> str:
     """The extended Wechsler format: strips of five rows, with a digit for each column."""
-    x, y = coordinates(shape)
-    strip, row = np.divmod(y - y.min(), _STRIP_ROWS)
-    columns = np.zeros((strip.max() + 1, np.ptp(x) + 1), np.int64)
-    np.add.at(columns, (strip, x - x.min()), 1 << row)
-    strips = ("".join(_DIGITS[value] for value in each).rstrip("0") for each in columns.tolist())
+    xs, ys = zip(*map(point, shape), strict=True)
+    left, top = min(xs), min(ys)
+    columns = [[0] * (max(xs) - left + 1) for _ in range(top, max(ys) + 1, _STRIP_ROWS)]
+    for x, y in zip(xs, ys, strict=True):
+        strip, row = divmod(y - top, _STRIP_ROWS)
+        columns[strip][x - left] |= 1 << row
+    strips = ("".join([_DIGITS[value] for value in each]).rstrip("0") for each in columns)
     return re.sub("0{2,39}", _blank_columns, "z".join(strips))
 
 

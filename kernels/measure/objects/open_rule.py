@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from itertools import combinations
 from operator import or_
+from threading import get_ident
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -25,6 +26,7 @@ Dependence: TypeAlias = Literal["counterpart", "clock"]
 
 # Each setting of the clocks adds a copy of the rule to one circuit.
 _MOST_CLOCKS = 4
+_KEPT_STEPPERS = 32
 
 
 class LocalRule:
@@ -36,6 +38,8 @@ class LocalRule:
             family, step=lambda *_: transition, evidence={}, counters=(), matched=False
         )
         self._rules = rules
+        self._kept_stepper = lru_cache(_KEPT_STEPPERS)(self._new_stepper)
+        """One for each thread and size of board, since making one takes longer than its Steps."""
         self.radius = max(1, circuit_of(self._family, rules).radius)
 
     def populations(self, board: Cells, steps: int) -> Integers:
@@ -53,8 +57,11 @@ class LocalRule:
         return moved(shape_of(x, y), corner)
 
     def _stepper(self, board: Cells) -> Stepper:
-        settings = Settings(self._rules, Grid(board.shape[1], board.shape[0]), None, None, "")
-        return Stepper(self._family, settings, None, pack(board), 0)
+        return self._kept_stepper(get_ident(), *board.shape).restart(pack(board))
+
+    def _new_stepper(self, thread: int, height: int, width: int) -> Stepper:
+        settings = Settings(self._rules, Grid(width, height), None, None, "")
+        return Stepper(self._family, settings, None, pack(np.zeros((height, width), np.uint8)), 0)
 
 
 class OpenRule(LocalRule):

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...engine.stepper import Stepper
+from ...engine.layout import Words, layout_of
+from ...engine.packer import pack_planes
 from ...grid import Mask
-from ...packing import OCCUPANCY, Packed, unpack
+from ...packing import Packed, unpack
 from ...world import World
 from .catalog import WATCHED_STEPS
 from .shapes import Integers
@@ -21,7 +22,10 @@ _BITS = np.array([128 >> bit for bit in range(8)], np.uint8)
 class Outlook:
     def __init__(self, world: World) -> None:
         self.world, self.grid, self.wraps = world, world.grid, world.grid.topology == "torus"
-        coming = _next_boards(world.stepper(), WATCHED_STEPS)
+        self.stepper = world.stepper()
+        self.planes = self.stepper.planes(WATCHED_STEPS)
+        """The boards after each of the watched Steps, which `stepper` has taken."""
+        coming = self._packed(self.planes)
         self.watched = np.concatenate([world.packed[np.newaxis], coming])
         """The board now and after each of the watched Steps."""
 
@@ -54,9 +58,7 @@ class Outlook:
             stepper = self.world.stepper(self.watched[-1], self.world.generation + WATCHED_STEPS)
             size = 1 + BATCH_BYTES // self.watched.shape[1]
             for done in range(WATCHED_STEPS, steps, size):
-                yield done + 1, _next_boards(stepper, min(size, steps - done))
+                yield done + 1, self._packed(stepper.planes(min(size, steps - done)))
 
-
-def _next_boards(stepper: Stepper, count: int) -> Packed:
-    coming = range(stepper.generation + 1, stepper.generation + count + 1)
-    return stepper.arrays(coming, evidence=False)[OCCUPANCY]
+    def _packed(self, planes: Words) -> Packed:
+        return pack_planes(layout_of(self.grid), planes[np.newaxis], 1)

@@ -21,16 +21,16 @@ def first_returns(outlook: Outlook, places: Places, sizes: Sequence[int]) -> Int
     """For each group of `sizes` places, the first Step that brings back their states, or 0.
 
     What has stopped changing within the watched Steps could come back later only by chance.
-    The places of a group may be left in another order.
+    The places of a group may be left in another order. This uses up the outlook's stepper.
     """
-    stepper, geometry = outlook.world.stepper(), layout_of(outlook.grid).geometry
+    stepper, geometry = outlook.stepper, layout_of(outlook.grid).geometry
     stops, (found, still) = np.cumsum([0, *sizes]), np.zeros((2, len(sizes)), np.int64)
 
     def search(steps: Integers, first: int, planes: Words, sought: Packed) -> None:
         arrays = address(places), address(stops), address(steps), address(planes), address(sought)
         compiled(_write_search, _GEOMETRY + 8)(*geometry, *arrays, len(sizes), first, len(planes))
 
-    watched = stepper.planes(WATCHED_STEPS)
+    watched = outlook.planes
     search(found, 1, watched, outlook.watched[0])
     search(still, 1, watched[-1:], outlook.watched[-2])
     found[(found == 0) & (still != 0)] = _GIVEN_UP

@@ -15,7 +15,7 @@ from .catalog import WATCHED_STEPS, Catalog, Constellation, Finding, Kind, catal
 from .clumps import Clumps, Group
 from .outlook import Outlook
 from .returns import first_returns
-from .shapes import coordinates
+from .shapes import point
 from .trails import may_repeat, trails_of
 
 
@@ -145,8 +145,8 @@ class _Separation:
         for index, shape in enumerate(map(self.clumps.shape, groups)):
             if shape and (constellation := self.catalog.identify(shape)):
                 candidates[index] = constellation
-                x, y = coordinates([min(shape)])
-                probes.append(constellation.probes + np.array([[0], x, y, [0]]))
+                x, y = point(min(shape))
+                probes.append(constellation.probes + np.array([[0], [x], [y], [0]]))
         shown = dict(zip(candidates, self.outlook.shows(probes), strict=True))
         return [candidates[index] if shown.get(index) else None for index in range(len(groups))]
 

@@ -21,6 +21,12 @@ def shape_of(x: Integers, y: Integers) -> Shape:
     return frozenset((y * ROW + x).tolist())
 
 
+def point(cell: int) -> tuple[int, int]:
+    """The `x` and `y` of one cell."""
+    y, x = divmod(cell + ROW // 2, ROW)
+    return x - ROW // 2, y
+
+
 def coordinates(cells: Iterable[int]) -> tuple[Integers, Integers]:
     """The `x` and `y` of each cell."""
     y, x = np.divmod(np.fromiter(cells, np.int64) + ROW // 2, ROW)
@@ -60,8 +66,8 @@ def drawn(shape: Shape, margin: int) -> tuple[Cells, int]:
     Its sides are multiples of 64, so that few sizes of board serve every shape.
     """
     x, y = coordinates(shape)
-    left, top = int(x.min()) - margin, int(y.min()) - margin
+    left, top = int(x[x.argmin()]) - margin, int(y[y.argmin()]) - margin  # Quicker than `min`.
     x, y = x - left, y - top
-    board = np.zeros([(int(far.max()) + margin) // 64 * 64 + 64 for far in (y, x)], np.uint8)
+    board = np.zeros([(int(v[v.argmax()]) + margin) // 64 * 64 + 64 for v in (y, x)], np.uint8)
     board[y, x] = 1
     return board, top * ROW + left
