@@ -13,11 +13,14 @@ from .code import Code, Value
 Kernel: TypeAlias = Callable[..., int]
 """Takes whole numbers and `address`es, and lets other threads run meanwhile."""
 
+_NO_BYTES = ctypes.c_char * 0
 _one_at_a_time = threading.RLock()
 
 
 def address(array: NDArray[Any]) -> int:
     """Where `array` lies. The caller must hold on to it until the kernel returns."""
+    if array.flags.carray:  # Thrice as quick, but only for what is writable and contiguous.
+        return ctypes.addressof(_NO_BYTES.from_buffer(array))  # type: ignore[arg-type]
     return array.ctypes.data
 
 

@@ -21,7 +21,7 @@ from .tracing import circuit_of, counting_circuit, traced
 
 FINGERPRINT, POPULATION, CHANGED, FIRST_COUNTER = range(4)
 """The columns of `Stepper.counts`."""
-_COMMON_PERIODS = 12  # A multiple of the periods of most ash.
+COMMON_PERIODS = 12  # A multiple of the periods of most ash.
 _MOST_RECENT_WORDS = 1 << 11  # On larger boards, keeping them costs more than it saves.
 
 
@@ -117,6 +117,6 @@ class Stepper:
             machine.run(write_counting, circuit, steps, address(table))
             return steps, table[:0]
         ring = machine.layout.new_planes(RECENT_BOARDS)
-        lag = min(math.lcm(_COMMON_PERIODS, *circuit.clocks), len(table))
+        lag = min(math.lcm(COMMON_PERIODS, *circuit.clocks), len(table))
         machine.run(write_settling, circuit, steps, address(table), address(ring), lag)
         return self.generation - first, ring

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cache
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import AnyFamily, Counter
+from ...kernels import AnyFamily, Counter, World
 from ...kernels.measure.counts import Watcher, tally
 from ...kernels.measure.damage import Damage, damage
 from ...kernels.measure.objects import ObjectCount, census
 from ...kernels.measure.regime import RegimeName, classify
 from .trial import Trial
+
+# The census of a small board is nearly all Python, so threads that take them at once only fight
+# over the interpreter. They take turns instead, each with all the boards of its task.
+_MOST_CELLS_IN_TURN = 1 << 14
+_census_turn = Lock()
 
 
 class Measured(NamedTuple):
@@ -29,8 +35,8 @@ class Measured(NamedTuple):
 
 def run_seeds(trial: Trial, seeds: Sequence[int], watch: Watcher | None = None) -> list[Measured]:
     if not trial.is_seeded:
-        return [_measure(trial, seeds[0], watch)] * len(seeds)
-    return [_measure(trial, seed, watch) for seed in seeds]
+        return _measure_all(trial, seeds[:1], watch) * len(seeds)
+    return _measure_all(trial, seeds, watch)
 
 
 @cache
@@ -43,11 +49,29 @@ def totals_of(family: AnyFamily) -> dict[str, tuple[Counter, ...]]:
     return totals
 
 
-def _measure(trial: Trial, seed: int, watch: Watcher | None) -> Measured:
+def _measure_all(trial: Trial, seeds: Sequence[int], watch: Watcher | None) -> list[Measured]:
+    runs = (_measure(trial, seed, watch) for seed in seeds)
+    if not trial.census or trial.grid.cells > _MOST_CELLS_IN_TURN:
+        return [_with_objects(*run, watch) for run in runs]
+    finished = list(runs)
+    with _census_turn:
+        return [_with_objects(*run, watch) for run in finished]
+
+
+def _with_objects(run: Measured, last: World | None, watch: Watcher | None) -> Measured:
+    if last is None:
+        return run
+    if watch:
+        watch(last.generation, last.generation)  # It may cancel the task.
+    return run._replace(objects=census(last).objects)
+
+
+def _measure(trial: Trial, seed: int, watch: Watcher | None) -> tuple[Measured, World | None]:
+    """All but a run's objects, and its last world if they are wanted."""
     world = trial.world(seed)
     counted = tally(world, trial.steps, watch)
     regime, events, totals = classify(counted), counted.events(), totals_of(world.family).values()
-    return Measured(
+    measured = Measured(
         regime.name,
         regime.settled_at,
         regime.period,
@@ -56,5 +80,5 @@ def _measure(trial: Trial, seed: int, watch: Watcher | None) -> Measured:
         population=int(counted.populations(np.array(trial.steps))),
         totals=tuple(sum(events[kind.singular] for kind in kinds) for kinds in totals),
         damage=damage(world, trial.steps, watch) if trial.perturb else None,
-        objects=census(counted.last_world()).objects if trial.census else None,
     )
+    return measured, counted.last_world() if trial.census else None

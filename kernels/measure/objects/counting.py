@@ -17,7 +17,7 @@ REMAINDERS = {
 }
 
 
-class ObjectCount(msgspec.Struct, frozen=True):
+class ObjectCount(msgspec.Struct, frozen=True, gc=False):
     apgcode: str
     name: str | None
     """Its common name, if it has one and runs exactly as it does in Life."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
+from ...engine.stepper import FINGERPRINT, POPULATION
 from .open_rule import LocalRule
 from .shapes import Shape, drawn, joined, moved, pieces, widened
 
@@ -32,7 +33,7 @@ class Cycle:
 
 
 def cycle_of(shape: Shape, rule: LocalRule) -> Cycle | None:
-    if not _population_repeats(shape, rule):
+    if not _may_come_back(shape, rule):
         return None
     phases = [shape]
     while len(phases) <= MAX_PERIOD and (phase := rule.next_shape(phases[-1])):
@@ -42,10 +43,14 @@ def cycle_of(shape: Shape, rule: LocalRule) -> Cycle | None:
     return None
 
 
-def _population_repeats(shape: Shape, rule: LocalRule) -> bool:
+def _may_come_back(shape: Shape, rule: LocalRule) -> bool:
     """Rules out nearly every active shape in one call of the engine."""
     board, _ = drawn(shape, _ROOM_TO_GROW)
-    populations = rule.populations(board, MAX_PERIOD + _CONFIRMING_STEPS)
+    steps = MAX_PERIOD + _CONFIRMING_STEPS
+    counts = rule.counts(board, steps)
+    if len(counts) <= steps:  # It has settled, so no new board is to come.
+        return counts[0, FINGERPRINT] in counts[1:, FINGERPRINT]
+    populations = counts[:, POPULATION]
     (periods,) = (populations[: MAX_PERIOD + 1] == len(shape)).nonzero()
     series = populations.tolist()
     return any(series[period:] == series[:-period] for period in periods[1:].tolist())

@@ -11,7 +11,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ...engine.circuit import BOARD
-from ...engine.stepper import POPULATION, Stepper
+from ...engine.layout import Words
+from ...engine.stepper import COMMON_PERIODS, FIRST_COUNTER, Stepper
 from ...engine.tracing import circuit_of
 from ...family import AnyFamily, Transition
 from ...grid import Cells, Grid
@@ -20,7 +21,7 @@ from ...packing import pack, unpack
 from ...planes import NOWHERE, Plane, apply_life, neighbor_count
 from ...rules import Rules
 from ...settings import Settings
-from .shapes import Integers, Shape, drawn, moved, shape_of
+from .shapes import Shape, drawn, moved, shape_of
 
 Dependence: TypeAlias = Literal["counterpart", "clock"]
 
@@ -42,9 +43,15 @@ class LocalRule:
         """One for each thread and size of board, since making one takes longer than its Steps."""
         self.radius = max(1, circuit_of(self._family, rules).radius)
 
-    def populations(self, board: Cells, steps: int) -> Integers:
-        """Of a torus, now and after each of `steps` Steps."""
-        return self._stepper(board).counts(steps)[:, POPULATION].astype(np.int64)
+    def counts(self, board: Cells, steps: int) -> Words:
+        """`Stepper.counts` of a torus. It ends early only at a board that has come before."""
+        stepper, table = self._stepper(board), np.empty((steps + 1, FIRST_COUNTER), np.uint64)
+        taken, ring = stepper.counts_until_still(table, ())
+        if taken < steps:
+            last, earlier = ring[taken % len(ring)], ring[(taken - COMMON_PERIODS) % len(ring)]
+            if last.tobytes() != earlier.tobytes():  # Only their fingerprints were alike.
+                return stepper.restart(pack(board)).counts(steps)
+        return table[: taken + 1]
 
     def next_board(self, board: Cells) -> Cells:
         return unpack(self._stepper(board).advance(1).board, 1, board.shape)
