@@ -80,7 +80,7 @@ def test_other_rules_and_grids_are_named(rule, named):
         (b"[M2]\n*$\n4 1 0 0 -1", "line 3 is neither"),
         (b"[M2]\n*********$", "line 2 is neither"),
         (b"[M2]\n$$$$$$$$*$", "line 2 is neither"),
-        (gzip.compress(b"3o!")[:-6], "gzip"),
+        (gzip.compress(b"3o!", mtime=0)[:-6], "gzip"),
         (b"\x1f\x8b" + b"junk" * 9, "gzip"),
     ],
 )
