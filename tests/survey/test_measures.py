@@ -1,6 +1,5 @@
 """Perturbed runs, censuses, swept families and patterns, and intervals."""
 
-import csv
 import shlex
 import shutil
 from collections import Counter
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from surveying import read_table, survey_command
 
 from lifereplay import cli, replay
 from lifereplay.kernels import World
@@ -25,15 +25,6 @@ EVERYTHING = {
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def read_table(path="t.csv"):
-    with Path(path).open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def survey_command(line):
-    return cli.run(["survey", *shlex.split(line)])
 
 
 @pytest.mark.parametrize("family", ["life", "mutual-aid", "switchboard"])

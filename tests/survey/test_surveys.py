@@ -1,10 +1,10 @@
 import csv
 import shlex
-from pathlib import Path
 
 import numpy as np
 import pytest
 from support import run_process
+from surveying import read_table, survey_command
 
 from lifereplay import cli, replay
 from lifereplay.replay import InputError
@@ -15,15 +15,6 @@ SMALL = {"size": 12, "steps": 60}
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def read_table(path="t.csv"):
-    with Path(path).open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def survey_command(line):
-    return cli.run(["survey", *shlex.split(line)])
 
 
 def test_the_table_is_the_same_for_any_number_of_workers(tmp_path):
