@@ -1,7 +1,7 @@
 """Counts what happens in each Step of a run, and stops once the rest would only repeat."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from ..engine.layout import Words
 from ..engine.stepper import FINGERPRINT, FIRST_COUNTER, POPULATION, Stepper
 from ..engine.tracing import circuit_of
 from ..packing import Packed
+from ..progress import Progress, no_progress
 from ..world import World
 from .checkpoints import Checkpoints
 from .recurrence import Alike, Cycle, final_cycle
@@ -18,9 +19,6 @@ from .recurrence import Alike, Cycle, final_cycle
 MAX_STEPS = 10_000_000  # The counts take some 40 bytes a Step.
 _FIRST_LOOK = 512
 _CHECKPOINT_BYTES, _MOST_CHECKPOINTS = 1 << 25, 64
-
-Watcher: TypeAlias = Callable[[int, int], None]
-"""Told now and then the Steps taken and the Steps in all. It may raise to stop the work."""
 
 
 class Tally(NamedTuple):
@@ -94,7 +92,7 @@ class Tally(NamedTuple):
         return {kind: self.total(at, self.steps) // each.cells_each for at, (kind, each) in kinds}
 
 
-def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
+def tally(world: World, steps: int, progress: Progress = no_progress) -> Tally:
     """Simulate and count `steps` Steps from `world`, stopping early once they only repeat."""
     stepper, events = world.stepper(), tuple(world.family.events.values())
     counts = np.empty((steps + 1, FIRST_COUNTER + len(events)), np.uint64)
@@ -108,8 +106,7 @@ def tally(world: World, steps: int, watch: Watcher | None = None) -> Tally:
         if done:
             counts[done] = known  # A first row has no changes and no events.
         recent, done = _Recent(ring, done, done + taken), done + taken
-        if watch:
-            watch(done, steps)
+        progress(done, steps)
         if done >= min(next_look, steps):
             found = Tally.of(world, steps, counts[: done + 1], boards, recent.are_alike)
             next_look = done + done // 16

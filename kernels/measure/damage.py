@@ -1,5 +1,6 @@
 """Follows a run beside a copy with one cell flipped, and measures how they differ."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from ..engine.stepper import Stepper
 from ..grid import Grid
 from ..packing import Packed, populations, unpack
+from ..progress import Progress, no_progress
 from ..world import World
-from .counts import Watcher
 
 
 class Damage(NamedTuple):
@@ -31,55 +32,34 @@ def flipped(world: World) -> World:
     return world.paint({(x, y): not world.board[y, x]})
 
 
-def damage(world: World, steps: int, watch: Watcher | None = None) -> Damage:
+def damage(world: World, steps: int, progress: Progress = no_progress) -> Damage:
     """What flipping the middle cell changes in the next `steps` Steps."""
-    twins, samples = _Twins(world, steps, watch), sampled_steps(steps)
-    cells: list[int] = []
-    for step in samples:
-        if twins.are_equal_after(step):
-            return Damage(
-                twins.first_equal(step), None, (*cells, *[0] * (len(samples) - len(cells)))
-            )
-        cells.append(int(populations(twins.difference)))
-    return Damage(None, _radius(twins.difference, world.grid), tuple(cells))
 
+    def board_after(step: int, stepper: Stepper) -> Packed:
+        while (done := stepper.generation - world.generation) < step:
+            progress(done, steps)
+            stepper.advance_briefly(world.generation + step)
+        return stepper.board
 
-class _Twins:
-    """Both runs, at the latest Step at which they were seen to differ."""
-
-    def __init__(self, world: World, steps: int, watch: Watcher | None) -> None:
-        self._world, self._steps, self._watch = world, steps, watch
-        self._step, self._boards = 0, [world.packed, flipped(world).packed]
-        self._steppers: list[Stepper] = []
-
-    @property
-    def difference(self) -> Packed:
-        return self._boards[0] ^ self._boards[1]
-
-    def are_equal_after(self, step: int) -> bool:
-        """Whether the runs are equal after `step`. If they are not, they move on to it."""
-        generation = self._world.generation + self._step
-        steppers = self._steppers or [self._world.stepper(b, generation) for b in self._boards]
-        boards = [self._board_after(each, step) for each in steppers]
-        if np.array_equal(boards[0], boards[1]):
-            self._steppers = []
-            return True
-        self._step, self._boards, self._steppers = step, boards, steppers
-        return False
-
-    def first_equal(self, equal: int) -> int:
-        """Bisect between the Step at hand and a later one at which they are `equal`."""
-        while equal > self._step + 1:
-            if self.are_equal_after(middle := (self._step + equal) // 2):
+    def first_equal(unequal: int, boards: list[Packed], equal: int) -> int:
+        """Bisect between a Step after which the `boards` differ and one after which they do not."""
+        while (middle := (unequal + equal) // 2) > unequal:
+            start = world.generation + unequal
+            one, other = (board_after(middle, world.stepper(each, start)) for each in boards)
+            if np.array_equal(one, other):
                 equal = middle
+            else:
+                unequal, boards = middle, [one, other]
         return equal
 
-    def _board_after(self, stepper: Stepper, step: int) -> Packed:
-        while (done := stepper.generation - self._world.generation) < step:
-            if self._watch:
-                self._watch(done, self._steps)
-            stepper.advance_briefly(self._world.generation + step)
-        return stepper.board
+    samples, boards = sampled_steps(steps), [world.packed, flipped(world).packed]
+    twins, cells = [world.stepper(each) for each in boards], [0] * len(samples)
+    for index, (earlier, step) in enumerate(pairwise([0, *samples])):
+        one, other = (board_after(step, each) for each in twins)
+        if np.array_equal(one, other):
+            return Damage(first_equal(earlier, boards, step), None, tuple(cells))
+        boards, cells[index] = [one, other], int(populations(one ^ other))
+    return Damage(None, _radius(one ^ other, world.grid), tuple(cells))
 
 
 def _radius(difference: Packed, grid: Grid) -> int:

@@ -2,18 +2,13 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
-Progress: TypeAlias = Callable[[int, int], None]
-"""Called now and then with the work done and the work in all."""
+from ...kernels.progress import Progress as Progress
+from ...kernels.progress import no_progress as no_progress
 
 _holds: list[list[int]] = []
-
-
-def no_progress(done: int, total: int) -> None:
-    """The `Progress` of a caller who is not watching."""
 
 
 @contextmanager

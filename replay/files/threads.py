@@ -23,35 +23,44 @@ _MIN_CELLS_FOR_THREADS = 1 << 18
 _START_SECONDS = 1
 
 
-class _Pool:
-    """Up to `WORKERS` threads. While none runs, each job is done at once by its caller."""
+class Pool:
+    """As many of `count` threads as the system grants. While none runs, callers do their jobs."""
 
-    def __init__(self) -> None:
-        self._jobs: Queue[Callable[[], None]] = Queue()
+    def __init__(self, count: int) -> None:
+        self._jobs: Queue[Callable[[], None] | None] = Queue()
         self._is_running = threading.Event()
-        if sum(start_thread(self._work) for _ in range(WORKERS)):
+        self.size = sum(start_thread(self._work) for _ in range(count))
+        if self.size:
             self._is_running.wait(_START_SECONDS)
 
-    def run(self, job: Callable[[], None]) -> None:
+    def submit(self, job: Callable[[], _Result]) -> Future[_Result]:
+        future: Future[_Result] = Future()
         if self._is_running.is_set():
-            self._jobs.put(job)
+            self._jobs.put(partial(fulfil, future, job))
         else:
-            job()
+            fulfil(future, job)
+        return future
 
     def wait(self) -> None:
         self._jobs.join()
 
+    def close(self) -> None:
+        """Wait for the jobs, and let the threads end."""
+        self.wait()
+        for _ in range(self.size):
+            self._jobs.put(None)
+
     def _work(self) -> None:
         self._is_running.set()
-        while True:
-            self._jobs.get()()
+        while job := self._jobs.get():
+            job()
             self._jobs.task_done()
 
 
 @cache
-def _pool(process: int) -> _Pool:
+def _pool(process: int) -> Pool:
     """The threads of the process with this id. A forked process inherits none, and gets its own."""
-    pool = _Pool()
+    pool = Pool(WORKERS)
     # No job may be inside HDF5 or a kernel while Python takes them apart.
     atexit.register(lambda: pool.wait() if os.getpid() == process else None)
     return pool
@@ -59,9 +68,7 @@ def _pool(process: int) -> _Pool:
 
 def submit(job: Callable[[], _Result]) -> Future[_Result]:
     """Start `job` on the shared threads."""
-    future: Future[_Result] = Future()
-    _pool(os.getpid()).run(partial(fulfil, future, job))
-    return future
+    return _pool(os.getpid()).submit(job)
 
 
 def ordered_map(

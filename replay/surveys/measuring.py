@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import AnyFamily, Counter, World
-from ...kernels.measure.counts import Watcher, tally
+from ...kernels.measure.counts import tally
 from ...kernels.measure.damage import Damage, damage
 from ...kernels.measure.objects import ObjectCount, census
 from ...kernels.measure.regime import RegimeName, classify
+from ...kernels.progress import Progress
 from .trial import Trial
 
 # The census of a small board is nearly all Python, so threads that take them at once only fight
@@ -33,10 +34,10 @@ class Measured(NamedTuple):
     objects: tuple[ObjectCount, ...] | None = None
 
 
-def run_seeds(trial: Trial, seeds: Sequence[int], watch: Watcher | None = None) -> list[Measured]:
+def run_seeds(trial: Trial, seeds: Sequence[int], progress: Progress) -> list[Measured]:
     if not trial.is_seeded:
-        return _measure_all(trial, seeds[:1], watch) * len(seeds)
-    return _measure_all(trial, seeds, watch)
+        return _measure_all(trial, seeds[:1], progress) * len(seeds)
+    return _measure_all(trial, seeds, progress)
 
 
 @cache
@@ -49,27 +50,27 @@ def totals_of(family: AnyFamily) -> dict[str, tuple[Counter, ...]]:
     return totals
 
 
-def _measure_all(trial: Trial, seeds: Sequence[int], watch: Watcher | None) -> list[Measured]:
-    runs = (_measure(trial, seed, watch) for seed in seeds)
+def _measure_all(trial: Trial, seeds: Sequence[int], progress: Progress) -> list[Measured]:
+    runs = (_measure(trial, seed, progress) for seed in seeds)
     if not trial.census or trial.grid.cells > _MOST_CELLS_IN_TURN:
-        return [_with_objects(*run, watch) for run in runs]
+        return [_with_objects(*run, progress) for run in runs]
     finished = list(runs)
     with _census_turn:
-        return [_with_objects(*run, watch) for run in finished]
+        return [_with_objects(*run, progress) for run in finished]
 
 
-def _with_objects(run: Measured, last: World | None, watch: Watcher | None) -> Measured:
+def _with_objects(run: Measured, last: World | None, progress: Progress) -> Measured:
     if last is None:
         return run
-    if watch:
-        watch(last.generation, last.generation)  # It may cancel the task.
+    progress(last.generation, last.generation)  # It may cancel the task.
     return run._replace(objects=census(last).objects)
 
 
-def _measure(trial: Trial, seed: int, watch: Watcher | None) -> tuple[Measured, World | None]:
+def _measure(trial: Trial, seed: int, progress: Progress) -> tuple[Measured, World | None]:
     """All but a run's objects, and its last world if they are wanted."""
+    progress(0, trial.steps)  # It may cancel the task.
     world = trial.world(seed)
-    counted = tally(world, trial.steps, watch)
+    counted = tally(world, trial.steps, progress)
     regime, events, totals = classify(counted), counted.events(), totals_of(world.family).values()
     measured = Measured(
         regime.name,
@@ -79,6 +80,6 @@ def _measure(trial: Trial, seed: int, watch: Watcher | None) -> tuple[Measured, 
         regime.activity,
         population=int(counted.populations(np.array(trial.steps))),
         totals=tuple(sum(events[kind.singular] for kind in kinds) for kinds in totals),
-        damage=damage(world, trial.steps, watch) if trial.perturb else None,
+        damage=damage(world, trial.steps, progress) if trial.perturb else None,
     )
     return measured, counted.last_world() if trial.census else None

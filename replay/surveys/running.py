@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from .results import Results, Survey
 from .sweep import Seeds, Sweep
 from .table import Append, Table, write_objects
 from .trial import Trial
-from .workers import MAX_WORKERS, Pending, Workers, local_workers
+from .workers import MAX_WORKERS, LocalWorkers, Pending, Workers
 
 DEFAULT_SEEDS, DEFAULT_STEPS = "1-100", 2000
 # Tasks are long enough to repay their trip, and short enough to share evenly and to lose little.
@@ -57,7 +57,7 @@ class _Team(NamedTuple):
             from .cluster import cluster_workers
 
             return cluster_workers(self.scheduler)
-        return local_workers(min(self.local, plan.runs), stop)
+        return closing(LocalWorkers(min(self.local, plan.runs), stop))
 
 
 def survey(

@@ -1,19 +1,15 @@
 """Who makes a survey's runs. On this machine threads do, since kernels let each other run."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, wait
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from functools import partial
-from queue import SimpleQueue
-from threading import Event
 from typing import Protocol, TypeAlias
 
-from ...kernels.engine.threads import fulfil, start_thread
+from ..files.threads import Pool
 from .measuring import Measured, run_seeds
 from .trial import Trial
 
 MAX_WORKERS = 1024
-_START_SECONDS = 1
 
 Pending: TypeAlias = Future[list[Measured]]
 
@@ -27,54 +23,25 @@ class Workers(Protocol):
     def result(self, finished: Pending) -> list[Measured]: ...
 
 
-@contextmanager
-def local_workers(count: int, stop: Callable[[], bool]) -> Iterator[Workers]:
-    """Threads that drop their runs when the block ends, or once `stop` says so."""
-    threads = _Threads(count, stop)
-    try:
-        yield threads
-    finally:
-        threads.close()
-
-
-class _Threads:
-    """As many of `count` as the system grants. While none runs, the caller makes each run."""
+class LocalWorkers:
+    """Threads that drop their runs when they are closed, or once `stop` says so."""
 
     def __init__(self, count: int, stop: Callable[[], bool]) -> None:
-        self._stop, self._is_over, self._is_running = stop, Event(), Event()
-        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        self._unfinished: set[Pending] = set()
-        self._count = sum(start_thread(self._work) for _ in range(count))
-        if self._count:
-            self._is_running.wait(_START_SECONDS)
+        self._pool, self._stop, self._is_closed = Pool(count), stop, False
 
     def size(self) -> int:
-        return self._count if self._is_running.is_set() else 0
+        return self._pool.size
 
     def submit(self, trial: Trial, seeds: list[int]) -> Pending:
-        future: Pending = Future()
-        job = partial(fulfil, future, partial(run_seeds, trial, seeds, self._stop_if_over))
-        if self._is_running.is_set():
-            self._unfinished = {future, *(each for each in self._unfinished if not each.done())}
-            self._jobs.put(job)
-        else:
-            job()
-        return future
+        return self._pool.submit(partial(run_seeds, trial, seeds, self._stop_if_over))
 
     def result(self, finished: Pending) -> list[Measured]:
         return finished.result()
 
     def close(self) -> None:
-        self._is_over.set()
-        wait([each for each in self._unfinished if not each.cancel()])
-        for _ in range(self._count):
-            self._jobs.put(None)
-
-    def _work(self) -> None:
-        self._is_running.set()
-        while job := self._jobs.get():
-            job()
+        self._is_closed = True
+        self._pool.close()
 
     def _stop_if_over(self, done: int, total: int) -> None:
-        if self._is_over.is_set() or self._stop():
+        if self._is_closed or self._stop():
             raise CancelledError
