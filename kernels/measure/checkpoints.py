@@ -1,6 +1,6 @@
 """States from along a run, thinned so that a run of any length fits in fixed memory."""
 
-from bisect import bisect_left
+from copy import copy
 from typing import Generic, TypeVar
 
 _State = TypeVar("_State")
@@ -11,41 +11,26 @@ class Checkpoints(Generic[_State]):
 
     def __init__(self, room: int) -> None:
         self._room, self._stretch = max(room, 2), 1
-        self._positions: list[int] = []
-        self._states: dict[int, _State] = {}
-
-    def __len__(self) -> int:
-        return len(self._positions)
+        self._by_stretch: dict[int, tuple[int, _State]] = {}
 
     def __getitem__(self, position: int) -> _State:
-        return self._states[position]
+        return self._by_stretch[position // self._stretch][1]
 
     def copy(self) -> "Checkpoints[_State]":
-        other = Checkpoints[_State](self._room)
-        other._states, other._stretch = self._states, self._stretch
-        other._keep_only(list(self._positions))
+        other = copy(self)
+        other._by_stretch = dict(self._by_stretch)
         return other
 
     def offer(self, position: int, state: _State) -> None:
-        begins = position - position % self._stretch
-        index = bisect_left(self._positions, begins)
-        if index < len(self) and self._positions[index] < begins + self._stretch:
-            return
-        self._positions.insert(index, position)
-        self._states[position] = state
-        while len(self) > self._room:
+        self._by_stretch.setdefault(position // self._stretch, (position, state))
+        while len(self._by_stretch) > self._room:
             self._stretch *= 2
-            earliest = {at // self._stretch: at for at in reversed(self._positions)}
-            self._keep_only(sorted(earliest.values()))
+            latest_first = sorted(self._by_stretch.items(), reverse=True)
+            self._by_stretch = {stretch // 2: kept for stretch, kept in latest_first}
 
     def before(self, position: int) -> int:
         """The position of the latest checkpoint before `position`, or -1."""
-        index = bisect_left(self._positions, position)
-        return self._positions[index - 1] if index else -1
+        return max((at for at, _ in self._by_stretch.values() if at < position), default=-1)
 
     def forget_from(self, position: int) -> None:
-        self._keep_only(self._positions[: bisect_left(self._positions, position)])
-
-    def _keep_only(self, positions: list[int]) -> None:
-        self._positions = positions
-        self._states = {position: self._states[position] for position in positions}
+        self._by_stretch = {n: kept for n, kept in self._by_stretch.items() if kept[0] < position}
