@@ -1,15 +1,14 @@
 """The regime map: a tile for each combination of two swept settings, split by regime."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
 
 from ...kernels.measure.regime import RegimeName
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import SubFigure
-
-    from ...replay.surveys import Group, Survey
+from ...replay.surveys import Group, Survey
+from ...replay.surveys.columns import value_text
 
 # From Paul Tol's light scheme, which stays distinct for color-blind readers and under black text.
 COLORS: dict[RegimeName, str] = {
@@ -23,15 +22,13 @@ _TILE_INCHES, _TILE_SHARE = (0.8, 0.65), 0.94
 _MOST_LABELED, _LONGEST_LEVEL_LABEL = 24, 10
 
 
-def map_inches(survey: "Survey") -> tuple[float, float]:
+def map_inches(survey: Survey) -> tuple[float, float]:
     across, upward = (min(len(values), _MOST_LABELED) for _, values in _axes_of(survey))
     return max(across * _TILE_INCHES[0] + 1, 5.5), upward * _TILE_INCHES[1] + 1.2
 
 
-def draw_map(survey: "Survey", part: "SubFigure") -> None:
+def draw_map(survey: Survey, part: SubFigure) -> None:
     """The first swept setting runs across and the second upward."""
-    from ...replay.surveys.columns import value_text
-
     (x_name, xs), (y_name, ys) = _axes_of(survey)
     axes = part.subplots()
     _draw_tiles(axes, survey, xs, ys)
@@ -47,11 +44,11 @@ def draw_map(survey: "Survey", part: "SubFigure") -> None:
     part.legend(loc="outside lower center", ncols=len(COLORS), frameon=False)
 
 
-def _axes_of(survey: "Survey") -> list[tuple[str, tuple[Any, ...]]]:
+def _axes_of(survey: Survey) -> list[tuple[str, tuple[Any, ...]]]:
     return [*survey.plan.axes.items(), ("", (None,)), ("", (None,))][:2]
 
 
-def _draw_tiles(axes: "Axes", survey: "Survey", xs: Sequence[Any], ys: Sequence[Any]) -> None:
+def _draw_tiles(axes: Axes, survey: Survey, xs: Sequence[Any], ys: Sequence[Any]) -> None:
     def position(swept: tuple[Any, ...]) -> tuple[int, int]:
         x, y = (*swept, None, None)[:2]
         return xs.index(x), ys.index(y)
@@ -69,7 +66,7 @@ def _draw_tiles(axes: "Axes", survey: "Survey", xs: Sequence[Any], ys: Sequence[
             axes.text(*position(each.swept), "invalid", ha="center", va="center", size=8, c="gray")
 
 
-def _label_tile(axes: "Axes", x: int, y: int, group: "Group") -> None:
+def _label_tile(axes: Axes, x: int, y: int, group: Group) -> None:
     """The commonest regime, its share, and that share's 95% interval."""
     name = max(group.regimes, key=group.regimes.__getitem__)
     share = f"{name}\n{100 * group.regimes[name] // group.runs}%"

@@ -1,18 +1,15 @@
 """One run's population, activity and events against its generations."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from ...kernels.measure.regime import SUSTAINED_PERCENT
 from ...replay.files.control import Progress, no_progress
 from ...replay.runs.reader import open_replay
 from ...replay.runs.series import TimeSeries, time_series
 from .chart_file import DEFAULT_DPI, chart, require_chart
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _LINE, _ABRUPT, _SETTLED, _GUIDE = "#004488", "#cc3311", "#009988", "#777777"
 _WIDTH_INCHES, _PANEL_INCHES = 9.0, 1.7
@@ -47,7 +44,7 @@ def run_chart(
     return path
 
 
-def _mark_generations(axes: "Axes", series: TimeSeries) -> None:
+def _mark_generations(axes: Axes, series: TimeSeries) -> None:
     settled = [] if series.regime.settled_at is None else [series.regime.settled_at]
     for generations, color, label in (
         (series.edits, _GUIDE, "edit"),
@@ -58,13 +55,13 @@ def _mark_generations(axes: "Axes", series: TimeSeries) -> None:
             axes.vlines(generations, 0, 1, colors=color, ls="--", label=label, transform=height)
 
 
-def _mark_abrupt_changes(axes: "Axes", series: TimeSeries) -> None:
+def _mark_abrupt_changes(axes: Axes, series: TimeSeries) -> None:
     if abrupt := series.regime.abrupt_at:
         population = series.population[np.searchsorted(series.generation, abrupt)]
         axes.plot(abrupt, population, "o", color=_ABRUPT, markersize=3, label="abrupt change")
 
 
-def _finish(column: "list[Axes]") -> None:
+def _finish(column: list[Axes]) -> None:
     for axes in column:
         axes.set_ylim(0, max(axes.get_ylim()[1], 1))
         axes.spines[["top", "right"]].set_visible(False)

@@ -1,32 +1,32 @@
 """A survey's picture: its regime map, and below it a panel for each of its other measures."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+from matplotlib.figure import SubFigure
 
 from ...kernels import InputError
 from ...kernels.errors import unknown
+from ...replay.surveys import Survey
+from ...replay.surveys.columns import value_text
+from ...replay.text import counted
 from . import survey_panels
 from .chart_file import DEFAULT_DPI, chart, require_chart
 from .regime_map import draw_map, map_inches
-
-if TYPE_CHECKING:
-    from matplotlib.figure import SubFigure
-
-    from ...replay.surveys import Survey
 
 PANELS = ("map", "active", "damage", "objects")
 _MOST_REPEATS = 5
 
 
 class _Panel(NamedTuple):
-    draw: Callable[["SubFigure"], None]
+    draw: Callable[[SubFigure], object]
     inches: tuple[float, float]
 
 
 def survey_chart(
-    survey: "Survey", path: str | Path, panels: Collection[str] = (), dpi: int = DEFAULT_DPI
+    survey: Survey, path: str | Path, panels: Collection[str] = (), dpi: int = DEFAULT_DPI
 ) -> Path:
     """Draw some of `PANELS`, by default all that suit the survey, as .png, .svg or .pdf."""
     plan, path = survey.plan, Path(path)
@@ -45,7 +45,7 @@ def survey_chart(
     return path
 
 
-def regime_map(survey: "Survey", path: str | Path, dpi: int = DEFAULT_DPI) -> Path:
+def regime_map(survey: Survey, path: str | Path, dpi: int = DEFAULT_DPI) -> Path:
     """Draw the first swept setting across and the second upward, as .png, .svg or .pdf."""
     return survey_chart(survey, path, ["map"], dpi)
 
@@ -77,7 +77,7 @@ def chosen_panels(asked: Collection[str], swept: int, perturb: bool, census: boo
     return list(dict.fromkeys(names))
 
 
-def _panels(survey: "Survey", name: str) -> list[_Panel]:
+def _panels(survey: Survey, name: str) -> list[_Panel]:
     """Other panels than the map repeat, with as many combinations in each as there are colors."""
     if name == "map":
         return [_Panel(partial(draw_map, survey), map_inches(survey))]
@@ -88,30 +88,24 @@ def _panels(survey: "Survey", name: str) -> list[_Panel]:
         _Panel(partial(draw, shown[first : first + each]), (7.5, height))
         for first in range(0, len(shown), each)
     ]
-    return panels + _omission(name, series[len(shown) :])
+    if omitted := len(series) - len(shown):
+        words = f"{name}: {omitted:,} more are only in the table"
+        panels.append(_Panel(lambda part: part.text(0.5, 0.5, words, ha="center"), (0, 0.4)))
+    return panels
 
 
-def _omission(name: str, omitted: Sequence[object]) -> list[_Panel]:
-    def draw(part: "SubFigure") -> None:
-        part.text(0.5, 0.5, f"{name}: {len(omitted):,} more are only in the table", ha="center")
-
-    return [_Panel(draw, (0, 0.4))] if omitted else []
-
-
-def _title(survey: "Survey") -> list[str]:
+def _title(survey: Survey) -> list[str]:
     """The settings that all runs share, but for rules at their defaults."""
-    from ...replay.surveys.columns import value_text
-
     plan = survey.plan
-    first, *others = trials = plan.distinct_trials
+    trials = plan.distinct_trials
     changed = {key: value for trial in trials for key, value in trial.rules.changes().items()}
-    shown = {key: first.settings[key] for key in ("size", "topology", "density")} | changed
+    shown = {key: trials[0].settings[key] for key in ("size", "topology", "density")} | changed
     fixed = [
         f"{key}={value_text(value)}"
         for key, value in shown.items()
         if key not in plan.axes
         and value is not None
-        and all(each.settings.get(key, value) == value for each in (first, *others))
+        and all(each.settings.get(key, value) == value for each in trials)
     ]
-    seeds = f"{len(plan.seeds):,} seed{'s' * (len(plan.seeds) > 1)}"
+    seeds = counted(len(plan.seeds), "seed")
     return [f"{plan.title}: {seeds}, {plan.steps:,} Steps", "  ".join(fixed)]

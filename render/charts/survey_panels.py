@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from matplotlib.patches import Patch
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import SubFigure
+from ...replay.surveys import Group, Survey
+from ...replay.surveys.columns import value_text
+from ...replay.surveys.intervals import Estimate
 
-    from ...replay.surveys import Group, Survey
-    from ...replay.surveys.intervals import Estimate
-
-Series: TypeAlias = Sequence[tuple[str, "Group"]]
+Series: TypeAlias = Sequence[tuple[str, Group]]
 """Groups, each after its label."""
 
 # Okabe and Ito's colors, without the yellow that vanishes on white, and with a gray.
@@ -21,11 +21,10 @@ COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#00
 _MOST_OBJECTS, _LONGEST_LABEL = 12, 28
 
 
-def labeled_groups(survey: "Survey") -> Series:
+def labeled_groups(survey: Survey) -> Series:
     """Each distinct group, named by the swept settings that its family has."""
-    from ...replay.surveys.columns import value_text
 
-    def label(group: "Group") -> str:
+    def label(group: Group) -> str:
         swept = zip(survey.plan.axes, map(value_text, group.swept), strict=True)
         own = [(key, text) for key, text in swept if key in group.trial.settings]
         words = (_short(t) if key in ("family", "pattern") else f"{key}={t}" for key, t in own)
@@ -34,7 +33,7 @@ def labeled_groups(survey: "Survey") -> Series:
     return [(label(group), group) for group in {g.trial: g for g in survey.groups}.values()]
 
 
-def draw_active(series: Series, part: "SubFigure") -> None:
+def draw_active(series: Series, part: SubFigure) -> None:
     axes = part.subplots()
     steps = series[0][1].trial.steps
     for color, (_, group) in zip(COLORS, series, strict=False):
@@ -45,7 +44,7 @@ def draw_active(series: Series, part: "SubFigure") -> None:
     _finish(part, series, "generation", "Still active")
 
 
-def draw_damage(series: Series, part: "SubFigure") -> None:
+def draw_damage(series: Series, part: SubFigure) -> None:
     cells, unhealed = part.subplots(1, 2)
     for color, (_, group) in zip(COLORS, series, strict=False):
         _draw_curve(cells, group.damage, color)
@@ -62,18 +61,18 @@ def draw_damage(series: Series, part: "SubFigure") -> None:
     _finish(part, series, "generation", "After one cell is flipped")
 
 
-def draw_objects(series: Series, part: "SubFigure") -> None:
+def draw_objects(series: Series, part: SubFigure) -> None:
     axes, thickness = part.subplots(), 0.8 / len(series)
-    rows, labels = _commonest(series)
+    names = _commonest(series)
+    rows = {code: row for row, code in enumerate(names)}
     for place, (color, (_, group)) in enumerate(zip(COLORS, series, strict=False)):
         found = [each for each in group.objects if each.apgcode in rows]
         ys = [rows[each.apgcode] - 0.4 + (place + 0.5) * thickness for each in found]
         mean, low, high = _columns([each.per_run for each in found])
         errors = [mean - low, high - mean]
         axes.barh(ys, mean, thickness, color=color, xerr=errors, error_kw={"elinewidth": 0.7})
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(ylim=(max(len(labels), 1) - 0.5, -0.5))
-    axes.set_xlim(left=0)
+    axes.set_yticks(range(len(rows)), map(_short, names.values()))
+    axes.set(xlim=(0, None), ylim=(max(len(rows), 1) - 0.5, -0.5))
     title = "The commonest objects" if rows else "No objects"
     _finish(part, series, "mean count on the last board", title)
 
@@ -86,20 +85,17 @@ PANELS = {
 """What draws each, and its height in inches."""
 
 
-def _commonest(series: Series) -> tuple[dict[str, int], list[str]]:
-    """The row of each apgcode that is drawn, and each row's label."""
-    totals: Counter[str] = Counter()
-    names: dict[str, str] = {}
-    for _, group in series:
-        for each in group.objects:
-            totals[each.apgcode] += each.total
-            names |= {each.apgcode: each.name} if each.name else {}
-    codes = [code for code, _ in totals.most_common(_MOST_OBJECTS)]
-    return {code: row for row, code in enumerate(codes)}, [_short(names.get(c, c)) for c in codes]
+def _commonest(series: Series) -> dict[str, str]:
+    """The label of each apgcode that is drawn, commonest first."""
+    found, totals = [each for _, group in series for each in group.objects], Counter[str]()
+    for each in found:
+        totals[each.apgcode] += each.total
+    names = {each.apgcode: each.name for each in found if each.name}
+    return {code: names.get(code, code) for code, _ in totals.most_common(_MOST_OBJECTS)}
 
 
 def _draw_curve(
-    axes: "Axes", curve: Mapping[int, "Estimate"], color: str, unit: int = 1, in_steps: bool = False
+    axes: Axes, curve: Mapping[int, Estimate], color: str, unit: int = 1, in_steps: bool = False
 ) -> None:
     value, low, high = unit * _columns(list(curve.values()))
     axes.plot(list(curve), value, color=color, drawstyle="steps-post" if in_steps else "default")
@@ -107,15 +103,13 @@ def _draw_curve(
     band.set(color=color, alpha=0.15, linewidth=0)
 
 
-def _columns(estimates: Sequence["Estimate"]) -> Any:
+def _columns(estimates: Sequence[Estimate]) -> Any:
     """Values, lows and highs. An interval without ends is not drawn."""
     columns = np.array(estimates, float).reshape(-1, 3).T
     return np.where(np.isfinite(columns), columns, columns[0])
 
 
-def _finish(part: "SubFigure", series: Series, across: str, title: str) -> None:
-    from matplotlib.patches import Patch
-
+def _finish(part: SubFigure, series: Series, across: str, title: str) -> None:
     for axes in part.axes:
         axes.set_xlabel(across)
         axes.spines[["top", "right"]].set_visible(False)
