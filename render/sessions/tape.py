@@ -17,7 +17,7 @@ _MAX_SEARCH_STEPS, _MAX_SEARCH_CELLS = 10_000, 1 << 30
 class Tape:
     def __init__(self, journal: Journal, shown: Moment | None = None) -> None:
         shown = shown or journal.moment(0)
-        self.journal, self.chart = journal, Chart(journal, shown.world.family.events)
+        self.journal, self.chart = journal, Chart(journal, list(shown.world.family.events))
         self._searched: dict[tuple[tuple[str, ...], bool], int] = {}
         """How far from the state being shown each search for an event has looked in vain."""
         self.show(shown)
@@ -56,7 +56,7 @@ class Tape:
 
         Another call goes on from there.
         """
-        columns = [at for at, kind in enumerate(self.world.family.events) if kind in kinds]
+        columns = [at for at, kind in enumerate(self.world.family.events, 1) if kind in kinds]
         reached = self._searched.get((kinds, backward), self.position)
         most = min(_MAX_SEARCH_STEPS, _MAX_SEARCH_CELLS // self.world.grid.cells)
         if backward:
@@ -89,10 +89,10 @@ class Tape:
     def _eventful(self, position: int, last: int, columns: list[int]) -> Iterator[int]:
         journal, near = self.journal, self.shown
         while position <= last:
-            counted = count_slice(journal, journal.moment(position, near), last)
-            journal.remember(counted.last)
-            yield from (position + np.flatnonzero(counted.events[:, columns].any(axis=1))).tolist()
-            position, near = counted.last.position + 1, counted.last
+            counts, near = count_slice(journal, journal.moment(position, near), last)
+            journal.remember(near)
+            yield from (position + np.flatnonzero(counts[:, columns].any(axis=1))).tolist()
+            position += len(counts)
 
     def _eventful_backward(self, first: int, last: int, columns: list[int]) -> Iterator[int]:
         """Steps only go forward, so ever longer stretches are counted, each before the last."""
