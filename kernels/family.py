@@ -52,14 +52,18 @@ class Counter(NamedTuple):
         found: Mask = np.logical_or.reduce([array == value for value in self.values])
         return found
 
+    def pairs(self, matching: Matching | None) -> Matching | None:
+        """The world's `matching` if this happens to its pairs, and otherwise None."""
+        return matching if self.cells_each == 2 else None
+
     def places(
         self, evidence: Mapping[str, Cells], matching: Matching | None, within: Mask | None = None
     ) -> Mask:
         """A mask with one cell for each occurrence `within`. A pair counts at its first cell."""
         found = self.cells(evidence) if within is None else self.cells(evidence) & within
-        if matching and self.cells_each == 2:
+        if pairs := self.pairs(matching):
             ends = np.flatnonzero(found)
-            others = matching.partners[ends]
+            others = pairs.partners[ends]
             found.flat[ends[(others < ends) & found.flat[others]]] = False
         return found
 

@@ -40,7 +40,7 @@ def _places(world: World, kind: str) -> NDArray[np.intp]:
 def _place(world: World, kind: str, cell: Cell, places: NDArray[np.intp]) -> int | None:
     """Which of `places` is the event at `cell`. That of a pair may stand at its other end."""
     ends = [world.grid.require(cell)]
-    if world.matching and world.family.events[kind].cells_each == 2:
-        ends.append(world.matching.counterpart(cell))
+    if pairs := world.family.events[kind].pairs(world.matching):
+        ends.append(pairs.counterpart(cell))
     indices = (y * world.grid.width + x for x, y in ends)
     return next((index for index in indices if index in places), None)

@@ -93,7 +93,7 @@ def _through_step(world: World, cells: Mask, findings: _Findings) -> Mask:
     deciding, inputs = reach(world.family, step, cells)
     for counter in world.family.departures:
         found = counter.places(step.evidence, world.matching, deciding)
-        pairs = world.matching if counter.cells_each == 2 else None
+        pairs = counter.pairs(world.matching)
         for cell in findings.cells_to_list(found):
             text = f"{counter.singular} at {cell_text(cell)}"
             text += f" with {cell_text(pairs.counterpart(cell))}" if pairs else ""

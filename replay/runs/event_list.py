@@ -68,7 +68,7 @@ def _events_of(frame: Frame, kinds: dict[str, Counter]) -> Iterator[Event]:
     order = cells.argsort(kind="stable")
     which = np.repeat(range(len(found)), list(map(len, found)))[order].tolist()
     others = matching.partners[cells[order]] if matching else cells
-    is_pair = [bool(matching) and each.cells_each == 2 for each in kinds.values()]
+    is_pair = [bool(each.pairs(matching)) for each in kinds.values()]
     for at, cell, other in zip(which, cells[order].tolist(), others.tolist(), strict=True):
         counterpart = (other % width, other // width) if is_pair[at] else None
         yield Event(generation, (cell % width, cell // width), names[at], counterpart)
