@@ -11,7 +11,7 @@ from ...kernels.world import EDITED, NO_STEP_YET
 from ..drawing.palette import ALIVE, UNKNOWN, Palette
 from ..figures.closeup import CLOSEUP_RADIUS
 from ..sessions.catalog import declaration
-from ..sessions.panes import caption_counters, legend
+from ..sessions.panes import caption_counters, color_key
 from ..sessions.words import WORDS as SESSION_WORDS
 
 WORDS = {
@@ -39,15 +39,11 @@ def family_data(family: AnyFamily) -> dict[str, Any]:
         "counters": [counter._asdict() for counter in caption_counters(family)],
         "events": [counter._asdict() for counter in family.events.values()],
         "before": family.stages[0][1] if family.stages else None,
-        "palettes": [_key(palette) for palette in palettes],
+        "palettes": [color_key(palette) for palette in palettes],
         "alive": palettes[0].swatches.index(ALIVE),
         "unknown": palettes[0].swatches.index(UNKNOWN),
         "closeupRadius": CLOSEUP_RADIUS,
     }
-
-
-def _key(palette: Palette) -> dict[str, Any]:
-    return {"colors": palette.colors, "legend": [(o.label, o.color) for o in legend(palette)]}
 
 
 def about(world: World) -> list[tuple[str, list[tuple[str, str]]]]:

@@ -8,7 +8,7 @@ from ...kernels.world import MAX_GENERATION
 from ...replay import DamagedReplay, Difference, Progress, Replay
 from ...replay.files.control import no_progress
 from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B
-from ..sessions.messages import Sight
+from ..sessions.panes import difference_key
 from ..sessions.recording import Recording
 from ..sessions.side_by_side import SideBySide
 from .document import Page
@@ -31,31 +31,20 @@ def diff_page(
 ) -> Page:
     """A page that opens where the runs part, with as much around it as fits within `reach`."""
     require_board(a)
-    start, contrast = _contrast(a, b, difference, names)
+    session = SideBySide(Recording(a), Recording(b), difference, names)
+    start = session.ruler.locate(session.position)
+    contrast = {
+        "comparison": session.comparison,
+        "labels": session.labels,
+        **difference_key(a.family),
+        "kinds": {"onlyA": ONLY_A, "onlyB": ONLY_B, "evidence": EVIDENCE},
+        "sameFamily": a.family is b.family,
+    }
     for each in _REACHES[_REACHES.index(reach) : -1]:
         # Damage elsewhere in a run must not hide where it parts from the other.
         with suppress(TooLong, DamagedReplay):
             return _page((a, b), start, each, contrast, progress)
     return _page((a, b), start, 0, contrast, progress)
-
-
-def _contrast(
-    a: Replay, b: Replay, difference: Difference, names: Sequence[str]
-) -> tuple[tuple[int, int], dict[str, Any]]:
-    """Where the viewer opens these runs, and what it shows of them wherever it stands."""
-    session = SideBySide(Recording(a), Recording(b), difference=difference)
-    state, (*panes, third) = session.state(Sight())
-    labels = [{key: pane.description[key] for key in ("letter", "tint", "name")} for pane in panes]
-    for label, name in zip(labels, names, strict=False):
-        label["name"] = name
-    return session.ruler.locate(session.position), {
-        "comparison": state["comparison"],
-        "labels": labels,
-        "colors": third.description["colors"],
-        "legend": third.description["legend"],
-        "kinds": {"onlyA": ONLY_A, "onlyB": ONLY_B, "evidence": EVIDENCE},
-        "sameFamily": a.family is b.family,
-    }
 
 
 def _page(

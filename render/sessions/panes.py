@@ -1,26 +1,18 @@
 """The part of a board that the page is looking at, as one color code for each picture element."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ...kernels import AnyFamily, Cell, Cells, Counter, Grid, Outcome, World
+from ...kernels import AnyFamily, Cells, Counter, Outcome, World
 from ..drawing.palette import ALIVE, NO_EVIDENCE, Palette
 from ..drawing.pooling import pooled
-from ..figures.contrast import KINDS, PRECEDENCE, difference_colors
+from ..figures.contrast import KINDS, difference_colors
 from .catalog import declaration
 from .inspection import inspection
 from .messages import Sight
 
 # A board this small is sent whole, so that panning needs no round trip.
 _ALWAYS_WHOLE = 256 * 256
-
-
-class _Key(NamedTuple):
-    """What a picture's codes stand for."""
-
-    colors: Sequence[str]
-    precedence: Sequence[int]
-    legend: Sequence[Outcome]
 
 
 class Pane(NamedTuple):
@@ -37,26 +29,19 @@ def world_pane(
     world: World, sight: Sight, before: Cells | None = None, last_step_first: bool = False
 ) -> Pane:
     """A world's board, with the words that go beside it. Its last Step read `before`."""
-    palette = Palette(world.family, sight.color, sight.deaths)
-    key, codes = _Key(palette.colors, palette.precedence, legend(palette)), palette.codes(world)
+    palette, cell = Palette(world.family, sight.color, sight.deaths), sight.inspect
+    counters, evidence = caption_counters(world.family), world.evidence
     # The page may still hold a cell of the larger board that it showed before this action.
-    cell = sight.inspect if sight.inspect and _holds(world.grid, sight.inspect) else None
-    return _pane(codes, key, world.grid, sight).described(
+    if cell and not (0 <= cell[0] < world.grid.width and 0 <= cell[1] < world.grid.height):
+        cell = None
+    return pane_of(palette.codes(world), palette.precedence, sight).described(
+        **color_key(palette),
         family=declaration(world.family),
         generation=world.generation,
         population=world.population,
-        counts=_counts(world),
+        counts=[(each.singular, each.count(evidence)) for each in counters] if evidence else [],
         inspection=cell and inspection(world, cell, before, palette, last_step_first),
     )
-
-
-def difference_pane(codes: Cells, world: World, sight: Sight) -> Pane:
-    key = _Key(difference_colors(world.family), PRECEDENCE, list(KINDS.values()))
-    return _pane(codes, key, world.grid, sight)
-
-
-def _holds(grid: Grid, cell: Cell) -> bool:
-    return 0 <= cell[0] < grid.width and 0 <= cell[1] < grid.height
 
 
 def caption_counters(family: AnyFamily) -> list[Counter]:
@@ -64,38 +49,32 @@ def caption_counters(family: AnyFamily) -> list[Counter]:
     return [*(c for c in family.counters if not c.departure), *family.events.values()]
 
 
-def _counts(world: World) -> list[tuple[str, int]]:
-    counters, evidence = caption_counters(world.family), world.evidence
-    return [(each.singular, each.count(evidence)) for each in counters] if evidence else []
-
-
-def legend(palette: Palette) -> list[Outcome]:
+def color_key(palette: Palette) -> dict[str, Any]:
     """The colors that may be drawn. Evidence makes no difference, or the board would shift."""
-    if not palette.color:
-        return [ALIVE]
     drawn = [each for each in palette.family.outcomes[1:] if palette.deaths or not each.optional]
-    return [*drawn, NO_EVIDENCE]
+    return _key(palette.colors, [*drawn, NO_EVIDENCE] if palette.color else [ALIVE])
 
 
-def _pane(codes: Cells, key: _Key, grid: Grid, sight: Sight) -> Pane:
-    rows, columns, shrink = _window(grid, sight)
-    codes = pooled(codes[rows, columns], shrink, key.precedence)
-    description = {
-        "left": columns.start,
-        "top": rows.start,
-        "width": codes.shape[1],
-        "height": codes.shape[0],
-        "shrink": shrink,
-        "colors": key.colors,
-        "legend": [(swatch.label, swatch.color) for swatch in key.legend],
-    }
-    return Pane(description, codes)
+def difference_key(family: AnyFamily) -> dict[str, Any]:
+    return _key(difference_colors(family), KINDS.values())
 
 
-def _window(grid: Grid, sight: Sight) -> tuple[slice, slice, int]:
+def _key(colors: Sequence[str], legend: Iterable[Outcome]) -> dict[str, Any]:
+    return {"colors": colors, "legend": [(each.label, each.color) for each in legend]}
+
+
+def pane_of(codes: Cells, precedence: Sequence[int], sight: Sight) -> Pane:
+    """The part of a whole board's `codes` that is in sight, shrunk to fit the screen."""
+    rows, columns, shrink = _window(codes, sight)
+    shown = pooled(codes[rows, columns], shrink, precedence)
+    place = {"left": columns.start, "top": rows.start, "shrink": shrink}
+    return Pane(place | {"width": shown.shape[1], "height": shown.shape[0]}, shown)
+
+
+def _window(codes: Cells, sight: Sight) -> tuple[slice, slice, int]:
     """The rows and columns to send, and how many of each go into one element."""
-    left, top, right, bottom = 0, 0, grid.width, grid.height
-    if grid.cells <= _ALWAYS_WHOLE:
+    (top, left), (bottom, right) = (0, 0), codes.shape
+    if codes.size <= _ALWAYS_WHOLE:
         return slice(top, bottom), slice(left, right), 1
     if sight.window and sight.window[0] < right and sight.window[1] < bottom:
         left, top = sight.window[:2]

@@ -5,14 +5,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ...kernels import InputError
 from .journal import Journal
 from .messages import Change, Effect, Go, Jump, Look, Move, Received, Request, Seek, Sight, Step
 from .panes import Pane
 from .ruler import Ruler
 from .tape import Tape
+from .words import WORDS
 
 # However fast the page plays, a large board answers after a Step or a few.
 _CELLS_PER_REQUEST = 1 << 24
+# Going to a generation that the run has not reached takes a few seconds at most.
+_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD = 1_000_000, 1 << 34
 _MAX_EDIT_MARKS = 1000
 _OVERTAKEN = "Another window had moved the run, so nothing was changed. This is where it stands."
 
@@ -20,12 +24,11 @@ _OVERTAKEN = "Another window had moved the run, so nothing was changed. This is 
 class Session(ABC):
     """One or more tapes on one timeline. Not for use by two threads."""
 
+    tapes: list[Tape]
+    can_run_on: bool
+    """Whether the visitor may go past the end."""
     revision = 0
     """Counts the actions that may have changed the state, so that a stale window is noticed."""
-
-    @property
-    @abstractmethod
-    def tapes(self) -> list[Tape]: ...
 
     @property
     @abstractmethod
@@ -36,12 +39,13 @@ class Session(ABC):
     def position(self) -> int: ...
 
     @property
-    @abstractmethod
-    def end(self) -> int: ...
+    def end(self) -> int:
+        journals = (tape.journal for tape in self.tapes)
+        return self.ruler.position(max(each.ruler.locate(each.end)[0] for each in journals))
 
     @property
     def unsaved_edits(self) -> int:
-        return 0
+        return len(self.tapes[0].journal.unsaved_after(0))
 
     def edited_runs(self) -> list[Journal]:
         """What stopping must save. Downloads do not count: a browser may have dropped the file."""
@@ -52,9 +56,6 @@ class Session(ABC):
 
     @abstractmethod
     def step(self, steps: int) -> Effect: ...
-
-    @abstractmethod
-    def go(self, generation: int) -> Effect: ...
 
     @abstractmethod
     def jump(self, action: Jump) -> Effect: ...
@@ -92,11 +93,21 @@ class Session(ABC):
                 most = max(1, _CELLS_PER_REQUEST // self.tapes[0].world.grid.cells)
                 return self.step(max(-self.position, min(action.steps, most)))
             case Go():
-                return self.go(action.generation)
+                return self._go(action.generation)
             case Jump():
                 return self.jump(action)
             case _:
                 return self.change(action, discard)
+
+    def _go(self, generation: int) -> Effect:
+        first, last = self.ruler.first, self.ruler.locate(self.end)[0]
+        if self.can_run_on:
+            last += min(_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD // self.tapes[0].world.grid.cells)
+        if not first <= generation <= last:
+            words = WORDS["out_of_reach" if self.can_run_on else "outside_runs"]
+            raise InputError(words.format(generation=generation, first=first, last=last))
+        self.seek(self.ruler.position(generation))
+        return Effect(pause=True)
 
     def state(self, sight: Sight) -> tuple[dict[str, Any], list[Pane]]:
         (details, panes), grid = self.details(sight), self.tapes[0].world.grid

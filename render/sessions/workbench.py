@@ -10,11 +10,12 @@ from ...kernels.grid import parse_size
 from ...kernels.opening import Opening
 from ...kernels.rules import setting_text
 from ...replay import Scenario, parse_pattern
+from ...replay.text import printable
 from . import openings
 from .consent import ask_before_editing, ask_before_restarting
 from .journal import Edit, Journal
+from .jumps import go_to_event
 from .messages import Change, Clear, Effect, Jump, Paint, Reset, Rule, Setting, Sight, Undo, Upload
-from .moves import go_to_event, go_to_generation
 from .panes import Pane
 from .recording import Recording
 from .ruler import Ruler
@@ -29,15 +30,14 @@ _OFFERS = ("paint", "undo", "reset", "clear", "settings", "files")
 
 
 class Workbench(Session):
+    can_run_on = True
+
     def __init__(
-        self,
-        source: World | Recording,
-        name: str,
-        notes: tuple[str, ...] = (),
-        scenario: Scenario | None = None,
+        self, source: World | Recording, name: str, scenario: Scenario | None = None
     ) -> None:
+        """`scenario` is the one that a world came from, if any."""
+        self._source, self._name, self._scenario = source, name, scenario
         self._opener = openings.Opener(scenario)
-        self._source, self._name, self._notes = source, name, notes
         self._sent: dict[int, tuple[Edit, ...]] = {}
         self._undos: list[Before] = []
         self._left: list[Journal] = []
@@ -45,8 +45,8 @@ class Workbench(Session):
         self._load(source)
 
     @property
-    def tapes(self) -> list[Tape]:
-        return [self.tape]
+    def tape(self) -> Tape:
+        return self.tapes[0]
 
     @property
     def ruler(self) -> Ruler:
@@ -55,14 +55,6 @@ class Workbench(Session):
     @property
     def position(self) -> int:
         return self.tape.position
-
-    @property
-    def end(self) -> int:
-        return self.tape.journal.end
-
-    @property
-    def unsaved_edits(self) -> int:
-        return len(self.tape.journal.unsaved_after(0))
 
     @property
     def world(self) -> World:
@@ -96,9 +88,6 @@ class Workbench(Session):
         self.seek(goal)
         return Effect()
 
-    def go(self, generation: int) -> Effect:
-        return go_to_generation(self.tape, generation)
-
     def jump(self, action: Jump) -> Effect:
         return go_to_event(self.tape, action)
 
@@ -131,7 +120,7 @@ class Workbench(Session):
         if not self._undos:
             return Effect(note=WORDS["nothing_to_undo"])
         journal, shown, self._start, self._opener = self._undos.pop()
-        self.tape = Tape(journal, shown)
+        self.tapes = [Tape(journal, shown)]
         return Effect(pause=True)
 
     def _change(
@@ -160,7 +149,7 @@ class Workbench(Session):
         journal, world = self.tape.journal, self.tape.world
         details = {
             "source": self._name,
-            "notes": self._notes,
+            "notes": [*map(printable, self._scenario.notes)] if self._scenario else [],
             "offers": _OFFERS,
             "undoable": bool(self._undos),
             "replay": _about_replay(journal),
@@ -211,7 +200,7 @@ class Workbench(Session):
         return Effect(pause=True)
 
     def _load(self, source: World | Recording) -> None:
-        self.tape = Tape(Journal(source))
+        self.tapes = [Tape(Journal(source))]
         self._start = self.tape.world.start
 
 

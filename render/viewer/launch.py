@@ -71,15 +71,13 @@ def _session(
             recording = Recording(resources.enter_context(replay.open(source)))
             return Workbench(recording, recording.name)
         # An altered cell is just what a comparison should show, and its verdict names the damage.
-        runs = (resources.enter_context(replay.open(path, "order")) for path in (source, other))
-        return SideBySide(*map(Recording, runs))
+        a, b = (resources.enter_context(replay.open(path, "order")) for path in (source, other))
+        return SideBySide(Recording(a), Recording(b))
     if other is not None:
         raise InputError("only two replays can be compared; record the first one")
     if isinstance(source, World):
         return Workbench(source, source.family.name)
-    return Workbench(
-        source.world, printable(source.name), tuple(map(printable, source.notes)), source
-    )
+    return Workbench(source.world, printable(source.name), source)
 
 
 def _is_replay(path: Path) -> bool:

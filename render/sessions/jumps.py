@@ -1,26 +1,10 @@
-"""Moves along one run that may be refused or find nothing: to a generation, or to an event."""
+"""Jumps along one run to its next or previous event, or says why there is none."""
 
-from ...kernels import InputError
 from ...kernels.errors import unknown
 from .events import event_beside
 from .messages import Effect, Jump
 from .tape import Tape
 from .words import WORDS
-
-# Going to a generation that the run has not reached takes a few seconds at most.
-_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD = 1_000_000, 1 << 34
-
-
-def go_to_generation(tape: Tape, generation: int) -> Effect:
-    ruler = tape.journal.ruler
-    ahead = min(_MAX_STEPS_AHEAD, _MAX_CELLS_AHEAD // tape.world.grid.cells)
-    first, last = ruler.first, ruler.locate(tape.journal.end)[0] + ahead
-    if not first <= generation <= last:
-        raise InputError(
-            WORDS["out_of_reach"].format(generation=generation, first=first, last=last)
-        )
-    tape.go(ruler.position(generation))
-    return Effect(pause=True)
 
 
 def go_to_event(tape: Tape, jump: Jump) -> Effect:
