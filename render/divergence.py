@@ -1,6 +1,7 @@
 """Pictures and animations of where two runs part."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 
@@ -15,7 +16,8 @@ from ..replay.files.threads import map_frames
 from ..replay.runs.reader import Checking, reading
 from .drawing.projection import Crop, Projection
 from .drawing.theme import RUN_A, RUN_B
-from .figures.comparison import Comparer
+from .figures.comparison import comparison_scene
+from .figures.contrast import run_names
 from .figures.figure import annotated_pictures
 from .figures.timeline import TimeAxis
 from .outputs.destination import DEFAULT_FPS, Destination, Rendered, is_page, refuse_for_page
@@ -60,11 +62,12 @@ def render_diff(
         generations = strided(*_shown(runs, difference, destination.is_still), stride)
         stored = difference.first.frames if difference.first and destination.is_still else None
         frames = (_frames(runs[i], generations, stored[i] if stored else None) for i in (0, 1))
-        comparer = Comparer(runs, grid, projection, _note(runs, difference))
+        names, note = run_names(run_a.path, run_b.path), _note(runs, difference)
+        scene = partial(comparison_scene, names, note, projection)
         first, last = min(run.span()[0] for run in runs), max(run.span()[1] for run in runs)
         axis = TimeAxis({RUN_A: run_a, RUN_B: run_b}, first, last, "of A (blue) and B (pink)")
         moments = zip(generations, *frames, strict=False)
-        scenes = map_frames(lambda moment: comparer.scene(*moment), moments, grid)
+        scenes = map_frames(lambda moment: scene(*moment), moments, grid)
         pictures = annotated_pictures(scenes, projection, axis)
         return destination.write(pictures, generations, [run.path for run in runs], progress)
 

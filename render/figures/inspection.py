@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from ...kernels import Cell, Explanation, Outline
 from ...kernels.explanation import StepAccount, cell_text
@@ -23,20 +22,14 @@ _SPARE_LINES = 6
 """For the title, two headings, the gap between them and lines that wrap."""
 
 
-class Outlined(NamedTuple):
-    """The Step whose inputs are outlined, and its outlines on each panel."""
-
-    step: StepAccount
-    panels: Sequence[Sequence[Outline]]
-
-
-def outlined(explanation: Explanation, stages: Sequence[str]) -> Outlined:
-    """The headline's Step, unless the panels are the `stages` of the last one."""
-    if len(stages) > 1 and explanation.last:
-        step = explanation.last
-        return Outlined(step, [stage_outlines(step, explanation.cell, name) for name in stages])
+def outlined(
+    explanation: Explanation, stages: Sequence[str]
+) -> tuple[StepAccount, Sequence[Sequence[Outline]]]:
+    """The headline's Step, or the last if the panels are its `stages`, and each one's outlines."""
+    if len(stages) > 1 and (step := explanation.last):
+        return step, [stage_outlines(step, explanation.cell, name) for name in stages]
     step = explanation.leading
-    return Outlined(step, [*[()] * (len(stages) - 1), step.outlines_on_one_board(explanation.cell)])
+    return step, [*[()] * (len(stages) - 1), step.outlines_on_one_board(explanation.cell)]
 
 
 def stage_outlines(step: StepAccount, cell: Cell, stage: str) -> list[Outline]:

@@ -33,9 +33,7 @@ class Narrator:
     def scene(self, frame: Frame) -> Scene:
         world, panel = frame.world, self.panel(frame.world)
         counts = None if world.evidence is None else value_counts_by_name(world.evidence)
-        note, rings = (
-            self._edit(frame) if frame.event == "edit" else ("", list(self._rare(frame, counts)))
-        )
+        note, rings = self._edit(frame) if frame.event == "edit" else ("", [*self._rare(world)])
         earlier = list(self._earlier_panels(world)) if self.stages else []
         explanation = None if self.cell is None else world.explain(self.cell)
         is_last = explanation and explanation.last and (self.stages or explanation.about == "last")
@@ -61,18 +59,15 @@ class Narrator:
         shown = self.projection.shown(codes, palette.precedence)
         return Panel("After", codes, palette.colors, shown)
 
-    def _rare(self, frame: Frame, counts: ValueCounts | None) -> Iterator[Rings]:
+    def _rare(self, world: World) -> Iterator[Rings]:
         """Rings for each kind of event that is rare, however common the others are."""
-        if counts is None or not self.palette.color:
+        if world.evidence is None or not self.palette.color:
             return
-        crop = self.projection.crop
-        most = ring_limit(crop) + frame.settings.grid.cells - crop.width * crop.height
-        for counter in self.palette.family.departures:
+        for counter in world.family.departures:
             for value in counter.values:
-                if 0 < counts(counter.array)[value] <= most:  # Otherwise a search is in vain.
-                    dotted = counter.array != "outcome"
-                    color = MARKER if dotted else self.palette.colors[value]
-                    yield rings_if_rare(color, frame.evidence[counter.array] == value, crop, dotted)
+                cells, dotted = world.evidence[counter.array] == value, counter.array != "outcome"
+                color = MARKER if dotted else self.palette.colors[value]
+                yield rings_if_rare(color, cells, self.projection.crop, dotted)
 
     def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
         """What the edits of this generation have changed so far."""

@@ -1,7 +1,7 @@
 """Lays a lesson out in large type: all its stages side by side, or one slide for each."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from typing import TypeVarTuple
 
 from ...kernels.explanation import cell_text
 from ..drawing.canvas import Canvas, Picture
@@ -20,45 +20,37 @@ _HEADLINE, _TITLE = Style(32, bold=True), Style(28, bold=True)
 _CAPTION, _SLIDE_CAPTION, _NOTE = Style(24), Style(27), Style(20, MUTED)
 _MAX_LINES = 5
 _CHIPS = Metrics(1000)
+_Arguments = TypeVarTuple("_Arguments")
 
 
 def lesson_still(lesson: Lesson) -> Picture:
-    def draw(page: _Page) -> None:
-        y = page.heading()
-        columns = range(_MARGIN, page.width - _MARGIN, _COLUMN + _GAP)
-        parts, ends = [*enumerate(zip(columns, lesson.parts, strict=True))], []
-        for at, (x, part) in parts:
-            below = page.lines(Box(x, y, _COLUMN, 0), _title(at, part), _TITLE) + 6
-            ends.append(page.views(Box(x, below, _COLUMN, _TALLEST_VIEW), part))
-        for _, (x, part) in parts:
-            page.caption(Box(x, max(ends) + 16, _COLUMN, 0), part, _CAPTION)
-
-    width = len(lesson.parts) * (_COLUMN + _GAP) - _GAP + 2 * _MARGIN
-    return next(_pictures(lesson, width, [draw]))
+    page = _Page(lesson, len(lesson.parts) * (_COLUMN + _GAP) - _GAP + 2 * _MARGIN)
+    y, columns = page.heading(), range(_MARGIN, page.width - _MARGIN, _COLUMN + _GAP)
+    for at, (x, part) in enumerate(zip(columns, lesson.parts, strict=True)):
+        below = page.lines(Box(x, y, _COLUMN, 0), _title(at, part), _TITLE) + 6
+        page.views(Box(x, below, _COLUMN, _TALLEST_VIEW), part)
+    y = page.bottom + 16
+    for x, part in zip(columns, lesson.parts, strict=True):
+        page.caption(Box(x, y, _COLUMN, 0), part, _CAPTION)
+    return next(_pictures([page]))
 
 
 def lesson_slides(lesson: Lesson) -> Iterator[Picture]:
-    def draw(shown: int, page: _Page) -> None:
-        y, part = page.tabs(page.heading(), shown), lesson.parts[shown]
-        room = Box(_MARGIN, y, _SLIDE_VIEWS, _SLIDE_TALLEST_VIEW)
-        page.views(room, part)
-        x = room.right + _GAP
+    pages = [_Page(lesson, _SLIDE_WIDTH) for _ in lesson.parts]
+    for at, (page, part) in enumerate(zip(pages, lesson.parts, strict=True)):
+        y, x = page.tabs(page.heading(), at), _MARGIN + _SLIDE_VIEWS + _GAP
+        page.views(Box(_MARGIN, y, _SLIDE_VIEWS, _SLIDE_TALLEST_VIEW), part)
         page.caption(Box(x, y, page.width - _MARGIN - x, 0), part, _SLIDE_CAPTION)
+    return _pictures(pages)
 
-    return _pictures(lesson, _SLIDE_WIDTH, [partial(draw, at) for at in range(len(lesson.parts))])
 
-
-def _pictures(
-    lesson: Lesson, width: int, drawings: list[Callable[["_Page"], None]]
-) -> Iterator[Picture]:
-    """Each is first drawn without a canvas, to find the height that all of them fit in."""
-    trial = _Page(lesson, width, None)
-    for draw in drawings:
-        draw(trial)
-    canvas = Canvas(width, trial.bottom + _MARGIN * 3 // 4)
-    for draw in drawings:
+def _pictures(pages: list["_Page"]) -> Iterator[Picture]:
+    """Each page at the height that all of them fit in."""
+    canvas = Canvas(pages[0].width, max(page.bottom for page in pages) + _MARGIN * 3 // 4)
+    for page in pages:
         canvas.clear(canvas.box)
-        draw(_Page(lesson, width, canvas))
+        for draw in page.pieces:
+            draw(canvas)
         yield canvas.picture()
 
 
@@ -74,17 +66,20 @@ def _balanced(room: Box, headline: str) -> Box:
 
 
 class _Page:
-    """Sets a lesson's pieces from a given top downward. Each method gives the y where it ends."""
+    """Sets a lesson's pieces from a given top downward. A y that a method gives is its end."""
 
-    def __init__(self, lesson: Lesson, width: int, canvas: Canvas | None) -> None:
-        self._lesson, self._canvas = lesson, canvas
-        self.width, self.bottom = width, 0
+    def __init__(self, lesson: Lesson, width: int) -> None:
+        self._lesson, self.width, self.bottom = lesson, width, 0
+        self.pieces: list[Callable[[Canvas], None]] = []
+        """What to draw, once the height is known."""
+
+    def add(self, draw: Callable[[Canvas, *_Arguments], None], *arguments: *_Arguments) -> None:
+        self.pieces.append(lambda canvas: draw(canvas, *arguments))
 
     def lines(self, room: Box, text: str, style: Style) -> int:
         y = room.y
         for line in wrapped(text, style, room.width, _MAX_LINES):
-            if self._canvas:
-                self._canvas.write(Box(room.x, y, room.width, style.height), line, style)
+            self.add(Canvas.write, Box(room.x, y, room.width, style.height), line, style)
             y += style.height
         self.bottom = max(self.bottom, y)
         return y
@@ -100,27 +95,26 @@ class _Page:
         pitch = (self.width - 2 * _MARGIN) // len(self._lesson.parts)
         for at, part in enumerate(self._lesson.parts):
             tab = Box(_MARGIN + at * pitch, y, pitch - 8, _TITLE.height)
+            rule = tab._replace(y=tab.bottom, height=4)
             style = _TITLE if at == shown else Style(_TITLE.size, MUTED)
-            if canvas := self._canvas:
-                canvas.write(tab, _title(at, part), style)
-                canvas.fill(tab._replace(y=tab.bottom, height=4), INK if at == shown else FAINT)
+            self.add(Canvas.write, tab, _title(at, part), style)
+            self.add(Canvas.fill, rule, INK if at == shown else FAINT)
         return y + _TITLE.height + 24
 
-    def views(self, room: Box, part: Part) -> int:
+    def views(self, room: Box, part: Part) -> None:
         """The close-ups side by side, over their names and their key."""
         views, cells = self._lesson.views, 2 * self._lesson.radius + 1
         side = min((room.width + _VIEW_GAP) // len(views) - _VIEW_GAP, room.height) // cells * cells
         boxes = [
             Box(room.x + at * (side + _VIEW_GAP), room.y, side, side) for at in range(len(views))
         ]
-        if self._canvas:
-            self._draw_views(self._canvas, boxes, part)
+        self.add(self._draw_views, boxes, part)
         y = room.y + side + 4
         for box, cell in zip(boxes, views, strict=True) if len(views) > 1 else ():
             y = self.lines(box._replace(y=box.bottom + 2), f"around {cell_text(cell)}", _NOTE)
-        return self._key(room._replace(y=y + 6), part)
+        self._key(room._replace(y=y + 6), part)
 
-    def caption(self, room: Box, part: Part, style: Style) -> int:
+    def caption(self, room: Box, part: Part, style: Style) -> None:
         """Each fact's text follows its label, or goes under it if it is too long."""
         y, muted = room.y, style._replace(color=MUTED)
         for label, text in part.caption:
@@ -131,7 +125,6 @@ class _Page:
             else:
                 below = self.lines(room._replace(y=below), text, style)
             y = below + 6
-        return y
 
     def _draw_views(self, canvas: Canvas, boxes: list[Box], part: Part) -> None:
         stage, views = part.stage, self._lesson.views
@@ -148,15 +141,13 @@ class _Page:
                     ends = (b, a) if outline.arrow == "in" else (a, b)
                     draw_link(canvas, ends, canvas.box, outline.color, 5, True)
 
-    def _key(self, room: Box, part: Part) -> int:
+    def _key(self, room: Box, part: Part) -> None:
         x, y, indent = room.x, room.y, _CHIPS(24)
         for symbol, label in part.key:
             width = min(indent + text_width(label, _NOTE), room.width)
             if x + width > room.right:
                 x, y = room.x, y + _NOTE.height + 4
-            if self._canvas:
-                draw_symbol(self._canvas, Box(x, y, 0, 0), symbol, part.stage.colors[0], _CHIPS)
+            self.add(draw_symbol, Box(x, y, 0, 0), symbol, part.stage.colors[0], _CHIPS)
             self.lines(Box(x + indent, y, width - indent, 0), label, _NOTE)
             x += width + 18
         self.bottom = max(self.bottom, y + _NOTE.height)
-        return y + _NOTE.height
