@@ -1,6 +1,6 @@
 """How much a page can hold."""
 
-from ...kernels import Grid, InputError
+from ...kernels import InputError
 from ...replay import Replay
 from .stretches import Break, stretches
 
@@ -13,10 +13,6 @@ class TooLong(InputError):
     """A page could hold a shorter part of this run."""
 
 
-def most_steps(grid: Grid) -> int:
-    return min(MAX_STEPS, MAX_CELL_STEPS // grid.cells)
-
-
 def require_board(run: Replay) -> None:
     if run.grid.cells > MAX_CELLS:
         raise InputError(
@@ -27,7 +23,7 @@ def require_board(run: Replay) -> None:
 
 def require_room(run: Replay, first: int, last: int) -> None:
     require_board(run)
-    if last - first > (most := most_steps(run.grid)):
+    if last - first > (most := min(MAX_STEPS, MAX_CELL_STEPS // run.grid.cells)):
         raise TooLong(
             f"a page holds at most {most:,} Steps of a {run.grid} board, not {last - first:,}",
             f"choose a part, such as --from {first} --to {first + most}",

@@ -1,6 +1,6 @@
 """Which edits an action would lose, and the question that the visitor is asked first."""
 
-from ...kernels import LifeReplayError, Settings, World
+from ...kernels import LifeReplayError, World
 from .journal import Journal
 from .recording import Recording
 
@@ -17,14 +17,10 @@ def ask_before_restarting(journal: Journal, source: World | Recording) -> None:
     """Edits to the rules or topology are not lost if the new run has what they led to."""
     lost = [journal.edits[at] for at in journal.unsaved_after(0)]
     if lost and isinstance(source, World):
-        latest = journal.edits[max(journal.edits)]
-        if _chosen(latest.settings) == _chosen(source.settings):
+        latest = journal.edits[max(journal.edits)].settings
+        if (latest.rules, latest.grid.topology) == (source.rules, source.grid.topology):
             lost = [edit for edit in lost if edit.painted]
     _ask(len(lost), "This begins a new run")
-
-
-def _chosen(settings: Settings) -> tuple[object, ...]:
-    return settings.rules, settings.grid.topology
 
 
 def _ask(lost: int, cause: str) -> None:

@@ -1,7 +1,6 @@
 """The new worlds that the page's controls can lead to."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from ...kernels import InputError, World
 from ...kernels.errors import unknown
@@ -41,7 +40,8 @@ class Opener:
     """Opens patterns under the visitor's own settings, never under an earlier pattern's."""
 
     def __init__(self, source: Scenario | None = None) -> None:
-        self._lent: dict[str, _Loan] = {}
+        self._lent: dict[tuple[str, str], str | None] = {}
+        """For each setting and value that a pattern made, the visitor's own that it replaced."""
         if source:
             self._note_loans(source, {})
 
@@ -77,21 +77,13 @@ class Opener:
 
     def _own_settings(self, world: World) -> dict[str, str]:
         """Those in force, with each that a pattern set put back as it was, or left out."""
-        own: dict[str, str | None] = dict(_file_settings(world))
-        own |= {key: loan.before for key, loan in self._lent.items() if own.get(key) == loan.value}
+        own = {key: self._lent.get((key, now), now) for key, now in _file_settings(world).items()}
         return {key: value for key, value in own.items() if value}
 
     def _note_loans(self, scenario: Scenario, own: dict[str, str]) -> None:
         settings = _file_settings(scenario.world)
         lent = scenario.from_patterns & settings.keys()
-        self._lent = {key: _Loan(settings[key], own.get(key)) for key in lent}
-
-
-class _Loan(NamedTuple):
-    """A setting that a pattern made, and the visitor's own that it replaced."""
-
-    value: str
-    before: str | None
+        self._lent = {(key, settings[key]): own.get(key) for key in lent}
 
 
 def _file_settings(world: World) -> dict[str, str]:

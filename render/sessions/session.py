@@ -141,7 +141,6 @@ class Session(ABC):
         }
 
     def _series(self, tape: Tape) -> dict[str, Any]:
-        own, positions = tape.journal.ruler, list(range(0, tape.chart.filled, tape.chart.bin_width))
-        if own != self.ruler:
-            positions = [self.ruler.position(*own.locate(position)) for position in positions]
+        starts = range(0, tape.chart.filled, tape.chart.bin_width)
+        positions = [self.ruler.position(*tape.journal.ruler.locate(start)) for start in starts]
         return {"positions": positions, **tape.chart.bins()}

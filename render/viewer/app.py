@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
@@ -119,10 +119,8 @@ async def _decoded(request: Request, kind: type[_T]) -> _T:
 
 
 def _file_route(url: str, path: Path) -> Route:
-    async def serve(request: Request) -> Response:
-        return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
-
-    return Route(url, serve)
+    content = Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+    return Route(url, content, methods=["GET"])
 
 
 def _json(value: object, status: int = 200) -> Response:

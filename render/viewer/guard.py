@@ -54,18 +54,14 @@ class OwnPageOnly:
         await app(scope, receive, send_guarded)
 
     def _flaw(self, scope: Scope) -> str | None:
-        if foreign := _foreign_header(Headers(scope=scope)):
-            return f"a foreign {foreign}"
+        headers = Headers(scope=scope)
+        if not _LOOPBACK.fullmatch(host := headers.get("host", "")):
+            return "a foreign Host"
+        if headers.get("origin") not in (None, f"http://{host}"):
+            return "a foreign Origin"
         given = scope["path"].removeprefix("/").partition("/")[0]
         is_right = compare_digest(given.encode(), self._secret.encode())
         return None if is_right else "an address without this viewer's secret"
-
-
-def _foreign_header(headers: Headers) -> str | None:
-    host = headers.get("host", "")
-    if not _LOOPBACK.fullmatch(host):
-        return "Host"
-    return None if headers.get("origin") in (None, f"http://{host}") else "Origin"
 
 
 async def limited_body(request: Request) -> bytearray:

@@ -2,14 +2,14 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from ... import replay
 from ...kernels import LifeReplayError
-from ...replay import DamagedReplay, OutputError, Progress, Recorder, UnreadableReplay
+from ...replay import DamagedReplay, OutputError, Progress, UnreadableReplay
 from ...replay.files.control import no_progress
 from ...replay.format.schema import MAX_STRIDE
 from .. import render
@@ -88,7 +88,13 @@ def _record(
     journal: Journal, start: int, stop: int, path: Path, progress: Progress, copying: bool = True
 ) -> int:
     """Write at least the positions `start` to `stop`, and return the stride chosen for it."""
-    opened, position, every = _begin(journal, start, stop, path, copying)
+    if copying and (source := journal.recording) and start <= journal.given:
+        position, every = min(journal.given, stop), 1
+        opened = replay.branching(source.replay, source.frame(position), path)
+    else:
+        position, world = journal.moment(start)
+        every = min((stop - start) * world.grid.cells // MAX_STORED_CELLS + 1, MAX_STRIDE)
+        opened = replay.recording(world, path, every=every)
     with opened as recorder:
         for at, edit in journal.edits.items():
             if position < at <= stop:
@@ -97,19 +103,6 @@ def _record(
                 position = at
         recorder.step(stop - position, progress)
     return every
-
-
-def _begin(
-    journal: Journal, start: int, stop: int, path: Path, copying: bool
-) -> tuple[AbstractContextManager[Recorder], int, int]:
-    """A recorder, the position that it stands at, and the stride if one was chosen here."""
-    if copying and journal.recording and start <= journal.given:
-        branch = min(journal.given, stop)
-        frame = journal.recording.frame(branch)
-        return replay.branching(journal.recording.replay, frame, path), branch, 1
-    world = journal.moment(start).world
-    every = min((stop - start) * world.grid.cells // MAX_STORED_CELLS + 1, MAX_STRIDE)
-    return replay.recording(world, path, every=every), start, every
 
 
 def _free_path(folder: Path, stem: str) -> Path:
