@@ -24,14 +24,18 @@ def difference_codes(a: World, b: World) -> Cells:
     """Each cell's key in `KINDS`, or 0. Boards of unlike sizes share their top left corner."""
     shape = tuple(map(max, a.board.shape, b.board.shape))
     codes: Cells = padded(a.board, shape, 0) * ONLY_A + padded(b.board, shape, 0) * ONLY_B
-    # A family that two replays carry is two objects.
-    is_alike = (a.family.name, a.family.evidence) == (b.family.name, b.family.evidence)
-    if is_alike and a.board.shape == b.board.shape and a.evidence and b.evidence:
+    is_comparable = are_alike(a.family, b.family) and a.board.shape == b.board.shape
+    if is_comparable and a.evidence and b.evidence:
         unlike = np.zeros(shape, bool)
         for name in a.evidence:
             unlike |= a.evidence[name] != b.evidence[name]
         codes[unlike & (a.board == b.board)] = EVIDENCE
     return codes
+
+
+def are_alike(a: AnyFamily, b: AnyFamily) -> bool:
+    """Whether their evidence can be compared. A family that two replays carry is two objects."""
+    return (a.name, a.evidence) == (b.name, b.evidence)
 
 
 def difference_colors(family: AnyFamily) -> tuple[str, ...]:

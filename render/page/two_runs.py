@@ -7,7 +7,7 @@ from typing import Any
 from ...kernels.world import MAX_GENERATION
 from ...replay import DamagedReplay, Difference, Progress, Replay
 from ...replay.files.control import no_progress
-from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B
+from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B, are_alike
 from ..sessions.panes import difference_key
 from ..sessions.recording import Recording
 from ..sessions.side_by_side import SideBySide
@@ -38,7 +38,7 @@ def diff_page(
         "labels": session.labels,
         **difference_key(a.family),
         "kinds": {"onlyA": ONLY_A, "onlyB": ONLY_B, "evidence": EVIDENCE},
-        "sameFamily": a.family is b.family,
+        "sameFamily": are_alike(a.family, b.family),
     }
     for each in _REACHES[_REACHES.index(reach) : -1]:
         # Damage elsewhere in a run must not hide where it parts from the other.

@@ -3,8 +3,10 @@
 import json
 import random
 import re
+import shutil
 from pathlib import Path
 
+import h5py
 import msgspec
 import pytest
 from page import samples
@@ -144,6 +146,16 @@ def test_a_comparison_equals_the_viewers(make_b, drive):
         session = SideBySide(Recording(a), Recording(b))
         kinds = ["look", "seek", "seek", "step", "go", "jump"]
         assert_alike(drive, "diff.html", walk(session, kinds, 15))
+
+
+def test_two_replays_that_carry_their_family_show_where_evidence_differs(drive):
+    a = Path(__file__).parents[1] / "frozen" / "carried.h5"
+    with h5py.File(b := shutil.copyfile(a, "b.h5"), "r+") as file:
+        file["evidence/outcome"][2, 0, 0] ^= 1
+    render.render_diff(a, b, "diff.html")
+    sight = {"color": True, "deaths": False, "inspect": None}
+    (state,) = drive("diff.html", [{"action": {"type": "look"}, "sight": sight}])
+    assert state["panes"][2]["caption"] == "evidence differs in 1 cell"
 
 
 def test_a_long_run_is_rebuilt_from_its_checkpoints(drive):
