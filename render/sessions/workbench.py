@@ -169,6 +169,7 @@ class Workbench(Session):
         if key == "family":
             return self._restart(openings.in_family(world, text), discard)
         if key == "opening" and text == SOURCE:
+            self._opener = openings.Opener(self._scenario)
             return self._restart(self._source, discard)
         if key == "opening":
             return self._open(self._opener.chosen(world, text), discard)
