@@ -47,7 +47,7 @@ def render_diff(
     destination = None if is_page(output) else Destination.of(output, fps, loop)
     if not destination:
         refuse_for_page(stride, fps, loop, scale, crop)
-    difference = difference or diff(_path(a), _path(b))
+    difference = difference or diff(a, b)
     # An altered cell is just what the picture should show, and its note names the damage.
     checks: list[Checking] = ["order" if found else "used" for found in difference.damage]
     with reading(a, checks[0]) as run_a, reading(b, checks[1]) as run_b:
@@ -70,10 +70,6 @@ def render_diff(
         scenes = map_frames(lambda moment: scene(*moment), moments, grid)
         pictures = annotated_pictures(scenes, projection, axis)
         return destination.write(pictures, generations, [run.path for run in runs], progress)
-
-
-def _path(run: Run) -> str | Path:
-    return run.path if isinstance(run, Replay) else run
 
 
 def _shown(runs: tuple[Replay, Replay], difference: Difference, still: bool) -> tuple[int, int]:

@@ -144,3 +144,10 @@ def test_an_import_has_no_seed_to_differ_in(record, written):
     replay.import_run(boards(record()), "b.h5", family="mutual-aid")
     render_diff("run.h5", "b.h5", "out.png")
     assert "Settings that differ, A / B none" in written.text
+
+
+def test_the_runs_that_are_open_are_compared_even_if_a_file_was_replaced(parted):
+    a, b = parted
+    with replay.open(a) as run_a, replay.open(b) as run_b:
+        Path(shutil.copy(a, "new.h5")).replace(b)
+        assert render_diff(run_a, run_b, "diff.png").generations == range(4, 5)
