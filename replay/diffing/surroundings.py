@@ -1,8 +1,6 @@
 """What can be said of some cells of a Step, and of the cells around them."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +10,9 @@ from ...kernels.grid import Mask
 
 Indexes: TypeAlias = NDArray[np.intp]
 """Cells as `y * width + x`."""
+
+
+BOARD_WORDS = {"bounded": "a bounded board", "torus": "a torus"}
 
 
 class Range(NamedTuple):
@@ -35,74 +36,52 @@ def ranges(world: World) -> tuple[Range, ...]:
     return _PAIRED if world.matching else _ALONE
 
 
-def place_words(world: World) -> dict[str, str]:
-    """Each place that a cell can be in, by name. No array's name begins with a space."""
-    board = "a bounded board" if world.grid.topology == "bounded" else "a torus"
-    sides = ("top row", "bottom row", "left column", "right column")
-    places = {" edge": f"on the edge of {board}", " corner": f"in a corner of {board}"}
-    places |= {f" {side}": f"in the {side} of {board}" for side in sides}
-    places |= {" rows": f"on the top or bottom edge of {board}"}
-    places |= {" columns": f"on the left or right edge of {board}"}
-    places |= {" first": "at 0,0", " last": "at the board's last position"}
-    if world.matching:
-        places |= {" adjacent": "paired with a neighbor", " leads": "before its counterpart"}
-        places |= {" next": "paired with the next or previous cell in row order"}
-        places |= {" follows": "after its counterpart"}
-    return places
+def surroundings(world: World, cells: Indexes, within: Range) -> dict[str, Cells]:
+    """Tables with a row for each of `cells`, and a column for each cell within its range.
+
+    One for each evidence array holds its values. One for each place holds 1 for a cell in it.
+    """
+    near = _near(world, cells, within)
+    evidence = reversed(list((world.evidence or {}).items()))
+    places = {words: mask.view(np.uint8) for words, mask in _places(world, near).items()}
+    return {name: array.take(near) for name, array in evidence} | places
 
 
-class Surroundings:
-    """The cells within a range of each of `cells`, as one row for each."""
+def _near(world: World, cells: Indexes, within: Range) -> Indexes:
+    grid, radius = world.grid, within.radius
+    dy, dx = np.indices((2 * radius + 1,) * 2).reshape(2, -1) - radius
+    y, x = np.divmod(cells[:, np.newaxis], grid.width)
+    mode: Literal["wrap", "clip"] = "wrap" if grid.topology == "torus" else "clip"
+    near = np.ravel_multi_index((y + dy, x + dx), grid.shape, mode)
+    if world.matching and within.through_pairs:
+        return np.hstack([near, world.matching.partners.take(near)])
+    return near
 
-    def __init__(self, world: World, cells: Indexes, within: Range) -> None:
-        self._world, self._cells, self._within = world, cells, within
 
-    def values(self, name: str) -> Cells:
-        """An evidence array's values, or 1 where the cell is in the place `name`."""
-        evidence = self._world.evidence or {}
-        if name in evidence:
-            return evidence[name].ravel().take(self._indexes)
-        return self._places[name]().view(np.uint8)
-
-    @cached_property
-    def _indexes(self) -> Indexes:
-        grid, (_, radius, through_pairs) = self._world.grid, self._within
-        dy, dx = np.mgrid[-radius : radius + 1, -radius : radius + 1].reshape(2, -1)
-        y, x = np.divmod(self._cells[:, np.newaxis], grid.width)
-        rows, columns = (
-            np.pad(np.arange(side), radius, "wrap" if grid.topology == "torus" else "edge")
-            for side in grid.shape
-        )
-        near: Indexes = rows[y + dy + radius] * grid.width + columns[x + dx + radius]
-        return np.hstack([near, self._partners(near)]) if through_pairs else near
-
-    def _partners(self, cells: Indexes) -> Indexes:
-        assert self._world.matching
-        return self._world.matching.partners.take(cells).astype(np.intp)
-
-    @cached_property
-    def _places(self) -> dict[str, Callable[[], Mask]]:
-        cells, grid = self._indexes, self._world.grid
-        y, x = np.divmod(cells, grid.width)
-        top, bottom, left, right = y == 0, y == grid.height - 1, x == 0, x == grid.width - 1
-
-        def adjacent() -> Mask:
-            other_y, other_x = np.divmod(self._partners(cells), grid.width)
-            return np.asarray(np.maximum(abs(other_x - x), abs(other_y - y)) <= 1)
-
-        return {
-            " edge": lambda: top | bottom | left | right,
-            " corner": lambda: (top | bottom) & (left | right),
-            " top row": lambda: top,
-            " bottom row": lambda: bottom,
-            " left column": lambda: left,
-            " right column": lambda: right,
-            " rows": lambda: top | bottom,
-            " columns": lambda: left | right,
-            " first": lambda: top & left,
-            " last": lambda: bottom & right,
-            " adjacent": adjacent,
-            " next": lambda: abs(cells - self._partners(cells)) == 1,
-            " leads": lambda: cells < self._partners(cells),
-            " follows": lambda: cells > self._partners(cells),
-        }
+def _places(world: World, cells: Indexes) -> dict[str, Mask]:
+    """Which of `cells` are in each place, by the words for it."""
+    grid, board = world.grid, BOARD_WORDS[world.grid.topology]
+    y, x = np.divmod(cells, grid.width)
+    top, bottom, left, right = y == 0, y == grid.height - 1, x == 0, x == grid.width - 1
+    places = {
+        f"on the edge of {board}": top | bottom | left | right,
+        f"in a corner of {board}": (top | bottom) & (left | right),
+        f"in the top row of {board}": top,
+        f"in the bottom row of {board}": bottom,
+        f"in the left column of {board}": left,
+        f"in the right column of {board}": right,
+        f"on the top or bottom edge of {board}": top | bottom,
+        f"on the left or right edge of {board}": left | right,
+        "at 0,0": top & left,
+        "at the board's last position": bottom & right,
+    }
+    if not world.matching:
+        return places
+    partners = world.matching.partners.take(cells).astype(np.intp)
+    other_y, other_x = np.divmod(partners, grid.width)
+    return places | {
+        "paired with a neighbor": np.maximum(abs(other_x - x), abs(other_y - y)) <= 1,
+        "before its counterpart": cells < partners,
+        "paired with the next or previous cell in row order": abs(cells - partners) == 1,
+        "after its counterpart": cells > partners,
+    }

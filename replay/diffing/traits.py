@@ -7,7 +7,7 @@ import numpy as np
 
 from ...kernels import Cells, World
 from ...kernels.grid import Mask
-from .surroundings import AT, Indexes, Range, Surroundings, place_words, ranges
+from .surroundings import AT, Indexes, Range, ranges, surroundings
 
 _MOST_WRONG, _MOST_OTHERS = 2_000, 16_000
 _COMMONEST = (0.8, 0.5, 0.4)
@@ -26,27 +26,23 @@ class Sample(NamedTuple):
 class _Trait(NamedTuple):
     within: Range
     name: str
+    """An evidence array, or the words for a place."""
     values: tuple[int, ...]
 
     def holds(self, table: Cells) -> Mask:
         return np.asarray(np.isin(np.arange(16), self.values).take(table).any(axis=1))
 
 
-class _Cells:
-    """Cells of several samples, at most about `most`, looked at as one table."""
-
-    def __init__(self, samples: Sequence[Sample], wrong: bool, most: int) -> None:
-        counts = [np.count_nonzero(s.wrong) if wrong else s.wrong.size for s in samples]
-        share = min(1, most / max(1, sum(counts)))
-        chosen = [(s.world, _chosen(s.wrong.ravel(), wrong, share)) for s in samples]
-        self.count = sum(len(cells) for _, cells in chosen)
-        self._around = {
-            within: [Surroundings(world, cells, within) for world, cells in chosen]
-            for within in ranges(samples[0].world)
-        }
-
-    def table(self, within: Range, name: str) -> Cells:
-        return np.concatenate([part.values(name) for part in self._around[within]])
+def _tables(samples: Sequence[Sample], wrong: bool, most: int) -> dict[tuple[Range, str], Cells]:
+    """The `surroundings` of the samples' wrong or right cells, of at most about `most` in all."""
+    counts = [np.count_nonzero(s.wrong) if wrong else s.wrong.size for s in samples]
+    share = min(1, most / max(1, sum(counts)))
+    chosen = [(s.world, _chosen(s.wrong.ravel(), wrong, share)) for s in samples]
+    tables: dict[tuple[Range, str], Cells] = {}
+    for within in ranges(samples[0].world):
+        parts = [surroundings(world, cells, within) for world, cells in chosen]
+        tables |= {(within, name): np.concatenate([p[name] for p in parts]) for name in parts[0]}
+    return tables
 
 
 def _chosen(mask: Mask, wrong: bool, share: float) -> Indexes:
@@ -65,32 +61,24 @@ def shared_traits(samples: Sequence[Sample]) -> list[str]:
     """
     if not any(sample.wrong.any() for sample in samples):
         return []
-    wrong, others = _Cells(samples, True, _MOST_WRONG), _Cells(samples, False, _MOST_OTHERS)
+    wrong, others = _tables(samples, True, _MOST_WRONG), _tables(samples, False, _MOST_OTHERS)
+    arrays = samples[0].world.family.evidence
     candidates = {
-        trait: trait.holds(table)
-        for within, name, found in _common_values(samples[0].world, wrong)
-        for table in [others.table(within, name)]
-        for trait in (_Trait(within, name, values) for values in found)
+        trait: trait.holds(others[within, name])
+        for (within, name), table in wrong.items()
+        for trait in _possible_traits(within, name, table, is_place=name not in arrays)
+        if trait.holds(table).all()
     }
-    return [_words(trait, samples) for trait in _telling(candidates, wrong.count, others.count)]
+    counts = (len(next(iter(tables.values()))) for tables in (wrong, others))
+    return [_words(trait, samples) for trait in _telling(candidates, *counts)]
 
 
-def _common_values(
-    world: World, wrong: _Cells
-) -> Iterator[tuple[Range, str, list[tuple[int, ...]]]]:
-    """For each range and each array or place, the sets of values that every wrong cell meets."""
-    places = place_words(world)
-    for within in ranges(world):
-        for name in [*reversed(list(world.evidence or ())), *places]:
-            table = wrong.table(within, name)
-            met = tuple(np.flatnonzero(np.bincount(table.ravel())).tolist())
-            options: list[tuple[int, ...]] = (
-                [(1,)] if name in places else [(value,) for value in met]
-            )
-            if within == AT and name not in places and 1 < len(met) <= wrong.count // 4:
-                options = [met]
-            if found := [v for v in options if _Trait(within, name, v).holds(table).all()]:
-                yield within, name, found
+def _possible_traits(within: Range, name: str, table: Cells, is_place: bool) -> list[_Trait]:
+    """One for each value in the wrong cells' table, or one for a few that they hold themselves."""
+    met = (1,) if is_place else tuple(np.flatnonzero(np.bincount(table.ravel())).tolist())
+    if within == AT and 1 < len(met) <= len(table) // 4:
+        return [_Trait(within, name, met)]
+    return [_Trait(within, name, (value,)) for value in met]
 
 
 def _telling(candidates: dict[_Trait, Mask], wrong: int, others: int) -> Iterator[_Trait]:
@@ -121,8 +109,8 @@ def _beyond_chance(trait: _Trait, share: float, wrong: int) -> bool:
 
 def _words(trait: _Trait, samples: Sequence[Sample]) -> str:
     within, name, values = trait
-    if place := place_words(samples[0].world).get(name):
-        return f"only {within.words}{place}"
+    if name not in samples[0].world.family.evidence:
+        return f"only {within.words}{name}"
     labels = [_label(name, value, samples) for value in values]
     return f"only {within.words}where {name} is {alternatives(labels)}"
 

@@ -17,9 +17,9 @@ _STRAY = 2
 _STATES = bytes(
     0 if chr(code) in DEAD else 1 if chr(code) in ALIVE else _STRAY for code in range(256)
 )
-_DIGITS = b"0123456789abcdef"
+DIGITS = b"0123456789abcdef"
 _VALUES = bytes(
-    _DIGITS.find(code) % 256 if state == _STRAY else state for code, state in enumerate(_STATES)
+    DIGITS.find(code) % 256 if state == _STRAY else state for code, state in enumerate(_STATES)
 )
 _TO_DIGITS = str.maketrans(DEAD + ALIVE, "0" * len(DEAD) + "1" * len(ALIVE))
 _SEPARATORS = str.maketrans(',;\t|"', "     ")
@@ -104,4 +104,4 @@ def digits_of(text: str) -> Cells:
 
 def as_digits(values: Cells) -> bytes:
     """A hexadecimal digit for each cell, in row order."""
-    return values.tobytes().translate(_DIGITS.ljust(256))
+    return values.tobytes().translate(DIGITS.ljust(256))

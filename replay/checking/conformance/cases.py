@@ -1,9 +1,10 @@
 """Makes cases within a scope. Equal calls in equal order give equal cases."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations as subsets
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .protocol import Case
 from .scope import Scope
 from .witnesses import Witnesses, whole_circuit, wires_of
 
+T = TypeVar("T")
 LATE = (2**8, 2**16, 2**24, 2**31, 2**32, MAX_GENERATION // 10 * 9)
 """Generations past which narrow counters overflow."""
 _CROSSED_SIDES = (20, 40, 60, 80, 100, 120)
@@ -31,16 +33,19 @@ def _known_crossings(family: AnyFamily, base: Rules) -> dict[tuple[object, ...],
 
 class CaseMaker:
     def __init__(self, scope: Scope) -> None:
-        self.scope, self.rng = scope, np.random.default_rng(0)
+        self.scope, self._rng = scope, np.random.default_rng(0)
         self._crossings = _known_crossings(scope.family, scope.rules)
+
+    def any_of(self, choices: Sequence[T]) -> T:
+        return choices[int(self._rng.integers(len(choices)))]
 
     def case(self, rules: Rules, grid: Grid, board: Cells, generation: int = 0) -> Case:
         matched = self.scope.family.matched
-        matching = paired(self.rng.permutation(grid.cells)) if matched else None
+        matching = paired(self._rng.permutation(grid.cells)) if matched else None
         return Case(self.scope.family, rules, grid, board, matching, generation)
 
     def soup(self, rules: Rules, grid: Grid, generation: int, density: float | None = None) -> Case:
-        return self.case(rules, grid, soup(self.rng, grid, density), generation)
+        return self.case(rules, grid, soup(self._rng, grid, density), generation)
 
     def phases(self, rules: Rules) -> list[int]:
         """For each set of clocks, the largest first, a generation whose next Step has it due."""
@@ -70,7 +75,7 @@ class CaseMaker:
         windows = witnesses.pool(rules).windows if thorough else witnesses.fewest(rules, generation)
         side = min(_WIDEST, windows.shape[1] * math.ceil(len(windows) ** 0.5))
         grid = self.scope.grid(side, side, topology)
-        for board in tiled(windows, soup(self.rng, grid)):
+        for board in tiled(windows, soup(self._rng, grid)):
             yield self.case(rules, grid, board, generation)
 
     def _crossed(self, rules: Rules, topology: Topology, generation: int) -> Iterator[Case]:

@@ -12,7 +12,7 @@ from ...exchange.importing import import_run
 from ...files.control import Progress, no_progress
 from ...files.output import staged_output
 from ...runs.publishing import recording
-from .protocol import cells_of, spelled_reply
+from .protocol import arrays_of, spelled_reply
 from .result import Failure
 from .scope import Scope
 from .suite import Suite
@@ -47,26 +47,22 @@ def save_failure(
 ) -> tuple[Path, Path]:
     """Write `ours.h5` and `theirs.h5`, and return their paths. Give an unregistered `family`."""
     request, ours, theirs = failure.request, Path(folder, "ours.h5"), Path(folder, "theirs.h5")
-    shape, kind = (request["height"], request["width"]), family or request["family"]
+    width, kind = request["width"], family or request["family"]
     settings = {
         k: request[k] for k in ("rules", "topology", "matching", "generation") if k in request
     }
-    board = cells_of(request["board"]).reshape(shape)
+    board = arrays_of(request, width)[OCCUPANCY]
     world = World.create(kind, cells=board, seed=None, name="conformance case", **settings)
     with recording(world, ours, force=force) as recorder:
         recorder.step(request["steps"])
 
     # A program that skipped the shorter requests is taken to agree with us until the last Step.
-    earlier = failure.earlier_replies
+    earlier = [arrays_of(reply, width) for reply in failure.earlier_replies]
     if len(earlier) != request["steps"] - 1:
-        steps = (world.step(count) for count in range(1, request["steps"]))
-        earlier = tuple(spelled_reply({OCCUPANCY: step.board}) for step in steps)
-    replies = [*earlier, failure.reply]
-    evidence = {
-        name: [cells_of(reply["evidence"][name]).reshape(shape) for reply in replies]
-        for name in failure.reply["evidence"]
-        if all(name in reply["evidence"] for reply in replies)
-    }
-    boards = [board, *(cells_of(reply["board"]).reshape(shape) for reply in replies)]
+        earlier = [{OCCUPANCY: world.step(count).board} for count in range(1, request["steps"])]
+    replies = [*earlier, arrays_of(failure.reply, width)]
+    names = [name for name in replies[-1] if all(name in reply for reply in replies)]
+    evidence = {name: [reply[name] for reply in replies] for name in names}
+    boards = [board, *evidence.pop(OCCUPANCY)]
     import_run(boards, theirs, family=kind, evidence=evidence, force=force, **settings)
     return ours, theirs

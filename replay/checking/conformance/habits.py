@@ -1,6 +1,6 @@
 """Mistakes that no cell's evidence points at: in how a request is read, or in kept state."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,39 +8,46 @@ import numpy as np
 
 from ...diffing.traits import Sample
 from .boards import paired
-from .protocol import Arrays, Case, Skip, mistake_in
-from .subject import Subject
+from .protocol import Ask, Case, Reply
 
 _REPEATS, _MOST_REPEATED_CELL_STEPS = 70, 400_000
 _CHANCE = 1e-4
 
 
-def is_steady(subject: Subject, case: Case) -> bool:
+def fails(ask: Ask, cases: Iterable[Case]) -> bool | None:
+    """Whether the program gets any of the cases wrong; None if it skips them all."""
+    answered = False
+    for reply in map(ask, cases):
+        if reply.wrong_array:
+            return True
+        answered |= bool(reply.arrays)
+    return False if answered else None
+
+
+def is_steady(ask: Ask, case: Case) -> bool:
     """Whether a failing request gets the same wrong reply time after time."""
-    first = subject.ask(case)
+    first = ask(case)
     repeats = min(_REPEATS, _MOST_REPEATED_CELL_STEPS // (case.grid.cells * case.steps))
-    is_wrong = mistake_in(case, first) is not None
-    return is_wrong and all(_are_alike(first, subject.ask(case)) for _ in range(repeats))
+    return bool(first.wrong_array) and all(_are_alike(first, ask(case)) for _ in range(repeats))
 
 
-def ignored_matching(subject: Subject, failing: Sequence[Case]) -> Iterator[str]:
+def ignored_matching(ask: Ask, failing: Sequence[Case]) -> Iterator[str]:
     """Words if these cases of one size get the same replies with each other's matchings."""
     if len(failing) > 1 and failing[0].matching is not None:
         swapped = (replace(a, matching=b.matching) for a, b in pairwise([*failing, failing[0]]))
-        if all(map(_are_alike, map(subject.ask, failing), map(subject.ask, swapped))):
+        if all(map(_are_alike, map(ask, failing), map(ask, swapped))):
             yield "the reply does not change with the matching, which is unused or an earlier one"
 
 
-def exchanged_axes(subject: Subject, soups: Sequence[Case]) -> Iterator[str]:
+def exchanged_axes(ask: Ask, soups: Sequence[Case]) -> Iterator[str]:
     """Words if many `soups` fail, and none once it is made symmetric about the diagonal."""
     height, width = soups[0].grid.shape
     if height != width or (soups[0].matching is not None and width % 4):
         return
-    passing = np.mean([subject.mistake(soup) is None for soup in soups])
+    passing = np.mean([not ask(soup).wrong_array for soup in soups])
     # A symmetric board has half as many cells that could go wrong by themselves.
-    if passing ** (len(soups) / 2) < _CHANCE and all(
-        _is_right(subject, _symmetric(s)) for s in soups
-    ):
+    symmetric_ones_pass = (fails(ask, [_symmetric(soup)]) is False for soup in soups)
+    if passing ** (len(soups) / 2) < _CHANCE and all(symmetric_ones_pass):
         part = "board" if soups[0].matching is None else "board and matching"
         yield f"never with the {part} symmetric about the diagonal, as if x and y were swapped"
 
@@ -63,12 +70,6 @@ def _symmetric(case: Case) -> Case:
     return replace(case, board=board, matching=paired(np.concatenate(pairs)))
 
 
-def _is_right(subject: Subject, case: Case) -> bool:
-    reply = subject.ask(case)
-    return not isinstance(reply, Skip) and not mistake_in(case, reply)
-
-
-def _are_alike(a: Arrays | Skip, b: Arrays | Skip) -> bool:
-    if isinstance(a, Skip) or isinstance(b, Skip):
-        return False
-    return a.keys() == b.keys() and all(np.array_equal(a[name], b[name]) for name in a)
+def _are_alike(one: Reply, other: Reply) -> bool:
+    a, b = one.arrays, other.arrays
+    return bool(a) and a.keys() == b.keys() and all(np.array_equal(a[n], b[n]) for n in a)

@@ -1,7 +1,7 @@
 """A child process that is spoken to a line at a time, and never waited for without limit."""
 
 import os
-import selectors
+import select
 import signal
 import subprocess
 import threading
@@ -34,7 +34,13 @@ def started(command: Sequence[str]) -> Iterator["Process"]:
             raise ProgramError(f"cannot start {command[0]!r}: {error.strerror}", remedy) from None
         stack.enter_context(child)
         stack.callback(_kill_group, child.pid)
-        yield Process(child, stack.enter_context(selectors.DefaultSelector()))
+        process = Process(child)
+        try:
+            yield process
+        except ProgramError as error:
+            error.stderr = process.stderr()
+            raise
+        process.finish()
 
 
 def _kill_group(leader: int) -> None:
@@ -58,32 +64,38 @@ def _signals_raising() -> Iterator[None]:
 
 
 class Process:
-    def __init__(self, child: "subprocess.Popen[bytes]", selector: selectors.BaseSelector) -> None:
+    def __init__(self, child: "subprocess.Popen[bytes]") -> None:
         assert child.stdin and child.stdout and child.stderr
-        self._child, self._selector = child, selector
-        self._stdin, self._stdout = child.stdin, child.stdout
+        self._child, self._stdin, self._stdout = child, child.stdin, child.stdout.fileno()
         self._unsent, self._output, self._errors = memoryview(b""), bytearray(), bytearray()
+        self._open_pipes = {self._stdout: self._output, child.stderr.fileno(): self._errors}
         os.set_blocking(child.stdin.fileno(), False)
-        selector.register(child.stdout, selectors.EVENT_READ, self._output)
-        selector.register(child.stderr, selectors.EVENT_READ, self._errors)
 
-    def stderr(self) -> list[str]:
+    def stderr(self) -> tuple[str, ...]:
         """The last lines that it wrote there."""
         self._transfer(0)
-        return self._errors.decode(errors="replace").splitlines()[-_STDERR_LINES:]
+        return tuple(self._errors.decode(errors="replace").splitlines()[-_STDERR_LINES:])
 
     def send(self, line: bytes) -> None:
         self._unsent = memoryview(line + b"\n")
-        self._selector.register(self._stdin, selectors.EVENT_WRITE)
-        self._write()
+        self._transfer(0)
 
     def receive(self, seconds: float, most_bytes: int) -> bytes:
         """The next line that is not blank."""
-        if self._await_line(seconds, most_bytes):
-            line, _, rest = bytes(self._output).lstrip().partition(b"\n")
-            self._output[:] = rest
-            return line
-        raise ProgramError(self._ending() if self._has_ended() else self._silence(seconds))
+        deadline, is_over = time.monotonic() + seconds, False
+        while self._unsent or b"\n" not in self._output.lstrip():
+            ended = self._stdout not in self._open_pipes or self._child.poll() is not None
+            if is_over:
+                raise ProgramError(self._ending() if ended else self._silence(seconds))
+            if len(self._output) > most_bytes:
+                raise ProgramError(
+                    f"the program flooded its output with over {most_bytes:,} bytes: "
+                    f"{excerpt(self._output)}; write one line for each request"
+                )
+            busy = self._transfer(0 if ended else _SECONDS_PER_LOOK)
+            is_over = (ended and not busy) or time.monotonic() > deadline
+        line, _, self._output[:] = bytes(self._output).lstrip().partition(b"\n")
+        return line
 
     def require_quiet(self) -> None:
         """Refuse output that no request asked for."""
@@ -96,7 +108,7 @@ class Process:
 
     def finish(self) -> None:
         """Close its input, and give it a moment to end by itself."""
-        self._stop_writing()
+        self._unsent = memoryview(b"")
         self._stdin.close()
         deadline = time.monotonic() + _SECONDS_TO_EXIT
         while self._child.poll() is None and len(self._output) < _READ_BYTES:
@@ -105,52 +117,28 @@ class Process:
             self._transfer(0.005)
         self._transfer(0)
 
-    def _await_line(self, seconds: float, most_bytes: int) -> bool:
-        deadline = time.monotonic() + seconds
-        while self._unsent or b"\n" not in self._output.lstrip():
-            if len(self._output) > most_bytes:
-                raise ProgramError(
-                    f"the program flooded its output with over {most_bytes:,} bytes: "
-                    f"{excerpt(self._output)}; write one line for each request"
-                )
-            ended = self._has_ended()
-            busy = self._transfer(0 if ended else _SECONDS_PER_LOOK)
-            if (ended and not busy) or time.monotonic() > deadline:
-                return b"\n" in self._output.lstrip() and not self._stop_writing()
-        return True
-
-    def _has_ended(self) -> bool:
-        return self._stdout not in self._selector.get_map() or self._child.poll() is not None
-
     def _transfer(self, seconds: float) -> bool:
         """Move what the pipes are ready for, and say whether any was."""
-        ready = self._selector.select(seconds)
-        for key, _ in ready:
-            if key.data is None:
+        poll = select.poll()
+        for pipe in self._open_pipes:
+            poll.register(pipe, select.POLLIN)
+        if self._unsent:
+            poll.register(self._stdin, select.POLLOUT)
+        for pipe, _ in (ready := poll.poll(seconds * 1000)):
+            if pipe not in self._open_pipes:
                 self._write()
-            elif chunk := os.read(key.fd, _READ_BYTES):
-                key.data.extend(chunk)
+            elif chunk := os.read(pipe, _READ_BYTES):
+                self._open_pipes[pipe] += chunk
             else:
-                self._selector.unregister(key.fileobj)
+                del self._open_pipes[pipe]
         del self._errors[:-_STDERR_BYTES]
         return bool(ready)
 
     def _write(self) -> None:
         try:
-            self._unsent = self._unsent[os.write(self._stdin.fileno(), self._unsent) :]
-        except BlockingIOError:
-            return
+            self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
         except BrokenPipeError:  # Its end is noticed when no reply comes.
-            self._stop_writing()
-        if not self._unsent:
-            self._stop_writing()
-
-    def _stop_writing(self) -> bool:
-        """Drop the rest of the request, and say whether there was any."""
-        unsent, self._unsent = bool(self._unsent), memoryview(b"")
-        with suppress(KeyError, ValueError):
-            self._selector.unregister(self._stdin)
-        return unsent
+            self._unsent = memoryview(b"")
 
     def _ending(self) -> str:
         self.finish()

@@ -1,6 +1,6 @@
 """A case, its request, and a program's reply to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -13,17 +13,19 @@ from ....kernels.grid import Mask, first_cell
 from ....kernels.packing import OCCUPANCY
 from ...diffing.stages import earliest_stage
 from ...diffing.surroundings import Indexes
+from ...exchange.text_boards import DIGITS, as_digits
 
 Arrays: TypeAlias = dict[str, Cells]
 """The board, as `occupancy`, and any evidence."""
 
-_DIGITS = b"0123456789abcdef"
-_SPELLED = _DIGITS.ljust(256)
-_READ = bytes(_DIGITS.find(bytes([code]).lower()) % 256 for code in range(256))
+_READ = bytes(DIGITS.find(bytes([code]).lower()) % 256 for code in range(256))
 
 
 class ProgramError(LifeReplayError):
     """The program under test gave no usable reply."""
+
+    request: dict[str, Any] | None = None
+    stderr: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,68 +68,62 @@ class Case:
             "height": self.grid.height,
             "generation": self.generation,
             "steps": self.steps,
-            "board": digits(self.board),
+            "board": as_digits(self.board).decode(),
             **({} if self.matching is None else {"matching": self.matching.tolist()}),
         }
 
 
-class Skip(NamedTuple):
-    reason: str
-
-
-class Mistake(NamedTuple):
-    """A case that the program got wrong."""
-
+class Reply(NamedTuple):
     case: Case
-    theirs: Arrays
-    array: str
-    """The earliest stage that is wrong."""
+    arrays: Arrays
+    """Empty if the program skipped the case."""
+    wrong_array: str = ""
+    """The earliest stage that is wrong, if any is."""
+    skip_reason: str = ""
 
     @property
-    def wrong(self) -> Mask:
-        return np.not_equal(self.theirs[self.array], self.case.expected[self.array])
+    def wrong_cell(self) -> Cell:
+        return first_cell(self.wrong_in(self.wrong_array))
 
-    @property
-    def cell(self) -> Cell:
-        return first_cell(self.wrong)
-
-
-def mistake_in(case: Case, theirs: Arrays | Skip) -> Mistake | None:
-    if isinstance(theirs, Skip):
-        return None
-    wrong = [name for name in theirs if not np.array_equal(theirs[name], case.expected[name])]
-    return Mistake(case, theirs, earliest_stage(case.family, case.rules, wrong)) if wrong else None
+    def wrong_in(self, array: str) -> Mask:
+        return np.not_equal(self.arrays[array], self.case.expected[array])
 
 
-def digits(cells: Cells) -> str:
-    return cells.tobytes().translate(_SPELLED).decode()
+Ask: TypeAlias = Callable[[Case], Reply]
+"""Puts a case to the program under test."""
 
 
-def cells_of(text: str) -> Cells:
+def _values(text: str) -> Cells:
     """The value of each digit, or 255 for what is none."""
     return np.frombuffer(text.encode("ascii", "replace").translate(_READ), np.uint8)
 
 
 def spelled_reply(arrays: Arrays) -> dict[str, Any]:
-    evidence = {name: digits(cells) for name, cells in arrays.items()}
+    evidence = {name: as_digits(cells).decode() for name, cells in arrays.items()}
     return {"board": evidence.pop(OCCUPANCY), "evidence": evidence}
 
 
-class _Reply(msgspec.Struct):
+def arrays_of(spelled: Mapping[str, Any], width: int) -> Arrays:
+    """The reverse of `spelled_reply`. It reads a request's board too."""
+    texts = {OCCUPANCY: spelled["board"], **spelled.get("evidence", {})}
+    return {name: _values(text).reshape(-1, width) for name, text in texts.items()}
+
+
+class _Fields(msgspec.Struct):
     board: str | None = None
     evidence: Mapping[str, str] | None = None
     skip: str | None = None
 
 
-def read_reply(case: Case, values: object) -> Arrays | Skip:
-    """The arrays of a decoded reply, which is refused unless it keeps to the protocol."""
+def read_reply(case: Case, values: object) -> Reply:
+    """A decoded reply set against ours. It is refused unless it keeps to the protocol."""
     remedy = 'reply with {"board": "0110..."} or {"skip": "why"}'
     try:
-        reply = msgspec.convert(values, _Reply)
+        reply = msgspec.convert(values, _Fields)
     except msgspec.ValidationError as error:
         raise ProgramError(f"the reply has the wrong form ({error}); {remedy}") from None
     if reply.skip is not None:
-        return Skip(reply.skip[:200])
+        return Reply(case, {}, skip_reason=reply.skip[:200])
     if reply.board is None:
         raise ProgramError(f"the reply has no board; {remedy}")
     for name in (reply.evidence or {}).keys() - case.family.evidence.keys():
@@ -136,7 +132,9 @@ def read_reply(case: Case, values: object) -> Arrays | Skip:
             f"choose from {', '.join(case.family.evidence)}"
         )
     texts = {OCCUPANCY: reply.board, **(reply.evidence or {})}
-    return {name: _cells(case, name, text) for name, text in texts.items()}
+    arrays = {name: _cells(case, name, text) for name, text in texts.items()}
+    wrong = [name for name in arrays if not np.array_equal(arrays[name], case.expected[name])]
+    return Reply(case, arrays, earliest_stage(case.family, case.rules, wrong) if wrong else "")
 
 
 def _cells(case: Case, name: str, text: str) -> Cells:
@@ -146,7 +144,7 @@ def _cells(case: Case, name: str, text: str) -> Cells:
             f"{what} has {len(text):,} characters; "
             f"give one digit for each of the {case.grid.cells:,} cells"
         )
-    cells = cells_of(text)
+    cells = _values(text)
     bits = case.family.arrays[name]
     if cells.max() >> bits:
         remedy = "give only 0 and 1" if bits == 1 else "give one digit a cell, a to f for 10 to 15"

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 import msgspec
+import numpy as np
 
-from ....kernels import Cell, Explanation
+from ....kernels import Cell, Cells, Explanation
 from ....kernels.explanation import cell_text
 from ....kernels.packing import OCCUPANCY
-from ....kernels.rules import setting_text
+from ....kernels.rules import rules_text
 from ...errors import Problem
 from ...text import aligned, counted
 from ..goldens import Check
+from .protocol import arrays_of
 
 _PICTURE_SIDE, _REQUEST_CHARACTERS, _REASONS_SHOWN = 20, 600, 5
 
@@ -32,12 +34,12 @@ class Failure(msgspec.Struct, frozen=True):
     """What the wrong cells have in common."""
 
     def __str__(self) -> str:
-        ours, theirs = (text[self._index(*self.cell)] for text in self._arrays())
-        return f"{self.array} at cell {cell_text(self.cell)} is {theirs}, and should be {ours}"
+        ours, theirs = (array[self.cell[::-1]] for array in self._arrays()[1:])
+        return f"{self.array} at cell {cell_text(self.cell)} is {theirs:x}, and should be {ours:x}"
 
     def lines(self) -> Iterator[str]:
         request = self.request
-        rules = " ".join(f"{key}={setting_text(v)}" for key, v in request["rules"].items())
+        rules = rules_text(request["rules"])
         yield (
             f"Smallest case: {request['width']}x{request['height']} {request['topology']}, "
             f"{counted(request['board'].count('1'), 'live cell')}, "
@@ -50,37 +52,24 @@ class Failure(msgspec.Struct, frozen=True):
             yield from ["", f"What they share: {'; '.join(self.shared)}"]
         yield from ["", _request_line(request)]
 
-    def _index(self, x: int, y: int) -> int:
-        return int(y * self.request["width"] + x)
-
-    def _arrays(self) -> list[str]:
-        """Ours and theirs of the wrong array."""
-        replies = self.expected, self.reply
-        return [
-            r["board"] if self.array == OCCUPANCY else r["evidence"][self.array] for r in replies
-        ]
+    def _arrays(self) -> list[Cells]:
+        """The board before, then ours and theirs of the wrong array."""
+        parts = (self.request, OCCUPANCY), (self.expected, self.array), (self.reply, self.array)
+        return [arrays_of(spelled, self.request["width"])[name] for spelled, name in parts]
 
     def _picture(self) -> list[str]:
-        columns, rows = (
-            range(side)[max(0, min(at - _PICTURE_SIDE // 2, side - _PICTURE_SIDE)) :][
-                :_PICTURE_SIDE
-            ]
-            for at, side in zip(
-                self.cell, (self.request["width"], self.request["height"]), strict=True
-            )
+        before, ours, theirs = self._arrays()
+        marks = ".O" if (ours | theirs).max() < 2 else ".123456789abcdef"
+        left, top = (
+            max(0, min(at - _PICTURE_SIDE // 2, side - _PICTURE_SIDE))
+            for at, side in zip(self.cell, before.shape[::-1], strict=True)
         )
-        ours, theirs = self._arrays()
-        marks = str.maketrans("01", ".O" if set(ours + theirs) <= {"0", "1"} else ".1")
-        panels = [self.request["board"].translate(str.maketrans("01", ".O"))]
-        panels += [ours.translate(marks), theirs.translate(marks)]
-        panels.append("".join(".X"[a != b] for a, b in zip(ours, theirs, strict=True)))
-        corner = f"from {columns[0]},{rows[0]}" if columns[0] or rows[0] else ""
-        table = [[corner, "before", f"our {self.array}", "yours", "wrong"]]
-        table += [
-            ["", *("".join(panel[self._index(x, y)] for x in columns) for panel in panels)]
-            for y in rows
-        ]
-        return aligned(table)
+        shown = np.s_[top : top + _PICTURE_SIDE, left : left + _PICTURE_SIDE]
+        panels = (before, ".O"), (ours, marks), (theirs, marks), (ours != theirs, ".X")
+        drawn = (map("".join, np.take(list(symbols), cells[shown])) for cells, symbols in panels)
+        corner = f"from {left},{top}" if left or top else ""
+        titles = corner, "before", f"our {self.array}", "yours", "wrong"
+        return aligned([titles, *(("", *row) for row in zip(*drawn, strict=True))])
 
 
 class Coverage(msgspec.Struct, frozen=True):

@@ -13,11 +13,11 @@ from ...files.control import Progress, no_progress
 from ...text import counted
 from .cases import CaseMaker
 from .diagnosis import Diagnosis
-from .protocol import Case, Mistake, ProgramError, Skip, mistake_in, spelled_reply
+from .protocol import Ask, Case, ProgramError, Reply, spelled_reply
 from .result import Conformance, Failure, Trouble
 from .scope import Scope
 from .shrinking import Shrinker
-from .subject import Program, Subject, subject_of
+from .subject import Program, asking
 from .suite import Suite
 from .tally import Tally
 
@@ -40,13 +40,13 @@ def conform(
     """
     if not 0 < timeout < math.inf:
         raise InputError(f"timeout cannot be {timeout}", "give a number of seconds above 0")
-    run = _Run(Suite(Scope.of(family, rules, size, topology), exhaustive), exhaustive)
+    run = _Run(Suite(Scope.of(family, rules, size, topology), exhaustive))
     try:
-        with subject_of(program, timeout) as subject:
-            run.check(subject, progress)
+        with asking(program, timeout) as ask:
+            run.check(ask, progress)
     except ProgramError as error:
-        run.trouble = Trouble(str(error))
-    return run.result()
+        return run.result(Trouble(str(error), error.request, error.stderr))
+    return run.result(None)
 
 
 def assert_conforms(family: str | AnyFamily, program: Program, **options: Any) -> Conformance:
@@ -59,26 +59,17 @@ def assert_conforms(family: str | AnyFamily, program: Program, **options: Any) -
 
 
 class _Run:
-    def __init__(self, suite: Suite, exhaustive: bool) -> None:
-        self._suite, self._exhaustive, self._tally = suite, exhaustive, Tally(suite)
-        self._began = time.monotonic()
+    def __init__(self, suite: Suite) -> None:
+        self._suite, self._tally, self._began = suite, Tally(suite), time.monotonic()
         self._shrinker: Shrinker | None = None
         self._shared: list[str] = []
         self._earlier: list[dict[str, Any]] = []
-        self.trouble: Trouble | None = None
 
-    def check(self, subject: Subject, progress: Progress) -> None:
-        try:
-            for case in chain(self._suite.cases(progress), self._second_chances()):
-                reply = subject.ask(case)
-                if mistake := mistake_in(case, reply):
-                    self._explain(subject, mistake)
-                    break
-                self._tally.add(case, reply)
-            subject.finish()
-        except ProgramError as error:
-            request = subject.asked.request() if subject.asked else None
-            self.trouble = Trouble(str(error), request, tuple(subject.stderr()))
+    def check(self, ask: Ask, progress: Progress) -> None:
+        for reply in map(ask, chain(self._suite.cases(progress), self._second_chances())):
+            if reply.wrong_array:
+                return self._explain(ask, reply)
+            self._tally.add(reply)
 
     def _second_chances(self) -> Iterator[Case]:
         """For a program that skips most sizes: what it thereby missed, at a size that it takes."""
@@ -88,19 +79,19 @@ class _Run:
             for rules in self._tally.settings_to_retry():
                 yield from suite.under(rules)
 
-    def _explain(self, subject: Subject, first: Mistake) -> None:
+    def _explain(self, ask: Ask, first: Reply) -> None:
         make = CaseMaker(self._suite.scope)
-        self._shrinker = Shrinker(subject, make, first)
+        self._shrinker = Shrinker(ask, make, first)
         self._shrinker.run()
         smallest = self._shrinker.best
         for steps in range(1, smallest.case.steps):
-            if not isinstance(reply := subject.ask(replace(smallest.case, steps=steps)), Skip):
-                self._earlier.append(spelled_reply(reply))
-        self._shared = Diagnosis(subject, make, smallest, first.case).shared()
+            if arrays := ask(replace(smallest.case, steps=steps)).arrays:
+                self._earlier.append(spelled_reply(arrays))
+        self._shared = Diagnosis(ask, make, smallest, first.case).shared()
 
-    def result(self) -> Conformance:
+    def result(self, trouble: Trouble | None) -> Conformance:
         failures = (self._failure(self._shrinker.best),) if self._shrinker else ()
-        flaw = str(failures[0]) if failures else self._flaw()
+        flaw = str(failures[0]) if failures else trouble.message if trouble else self._gap()
         coverage = self._tally.coverage(finished=not flaw)
         passed = f"right in {counted(coverage.cases, 'case')} of {coverage.cells:,} cells"
         if skipped := self._tally.skipped.total():
@@ -108,36 +99,35 @@ class _Run:
         return Conformance(
             ok=not flaw,
             family=self._suite.scope.family.name,
-            status="passed" if not flaw else "error" if self.trouble and not failures else "failed",
+            status="passed" if not flaw else "error" if trouble and not failures else "failed",
             summary=flaw or passed,
             failures=failures,
-            error=self.trouble,
+            error=trouble,
             coverage=coverage,
             skipped=dict(self._tally.skipped),
-            proof=self._proof() if self._exhaustive and not flaw else (),
+            proof=self._proof() if self._suite.windows and not flaw else (),
             seconds=round(time.monotonic() - self._began, 3),
         )
 
-    def _flaw(self) -> str | None:
+    def _gap(self) -> str | None:
+        """Why a run without a mistake still fails, if it does."""
         remedy = "narrow the cases with --set, --size and --topology to what it supports"
-        if self.trouble:
-            return self.trouble.message
-        if not self._tally.cases:
+        if not self._tally.answered:
             return f"nothing was checked, since the program skipped every case; {remedy}"
         if gaps := self._tally.gaps_in_proof:
             return f"the program skipped {counted(gaps, 'board')} that the proof needs; {remedy}"
         return None
 
-    def _failure(self, mistake: Mistake) -> Failure:
+    def _failure(self, mistake: Reply) -> Failure:
         case = mistake.case
         return Failure(
             request=case.request(),
-            array=mistake.array,
-            cell=mistake.cell,
+            array=mistake.wrong_array,
+            cell=mistake.wrong_cell,
             expected=spelled_reply(case.expected),
-            reply=spelled_reply(mistake.theirs),
+            reply=spelled_reply(mistake.arrays),
             earlier_replies=tuple(self._earlier),
-            explanation=case.after.explain(mistake.cell),
+            explanation=case.after.explain(mistake.wrong_cell),
             shared=tuple(self._shared),
         )
 

@@ -3,24 +3,23 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher, ndiff
+from functools import partial
 from itertools import product
 
 import numpy as np
 
-from ....kernels import Rules
 from ....kernels.grid import Mask
 from .boards import paired
 from .cases import CaseMaker
-from .protocol import Case, Mistake
+from .protocol import Ask, Case, Reply
 from .settings import valid_rules
-from .subject import Subject
 
 _MOST_TRIES = 4_000
 
 
 class Shrinker:
-    def __init__(self, subject: Subject, make: CaseMaker, mistake: Mistake) -> None:
-        self._subject, self._make, self._scope = subject, make, make.scope
+    def __init__(self, ask: Ask, make: CaseMaker, mistake: Reply) -> None:
+        self._ask, self._make, self._scope = ask, make, make.scope
         self.best = mistake
         self._tries = 0
 
@@ -33,19 +32,19 @@ class Shrinker:
             self._thin_out()
             self._exhaust(self._smaller)
 
-    def _exhaust(self, move: Callable[[Mistake], Iterator[Case]]) -> None:
+    def _exhaust(self, move: Callable[[Case], Iterator[Case]]) -> None:
         """Take the move until none of its cases fails."""
-        while self._tries < _MOST_TRIES and any(map(self._adopted, move(self.best))):
+        while self._tries < _MOST_TRIES and any(map(self._adopted, move(self.best.case))):
             pass
 
     def _adopted(self, case: Case) -> bool:
         self._tries += 1
-        mistake = self._subject.mistake(case) if self._tries <= _MOST_TRIES else None
-        self.best = mistake or self.best
-        return mistake is not None
+        if self._tries > _MOST_TRIES or not (reply := self._ask(case)).wrong_array:
+            return False
+        self.best = reply
+        return True
 
-    def _fewer_steps(self, mistake: Mistake) -> Iterator[Case]:
-        case = mistake.case
+    def _fewer_steps(self, case: Case) -> Iterator[Case]:
         for dropped in _halvings(case.steps - 1):
             yield replace(case, steps=case.steps - dropped)
             later = case.before.step(dropped)
@@ -53,18 +52,18 @@ class Shrinker:
                 case, board=later.board, generation=later.generation, steps=case.steps - dropped
             )
 
-    def _nearer_rules(self, mistake: Mistake) -> Iterator[Case]:
-        case = mistake.case
+    def _nearer_rules(self, case: Case) -> Iterator[Case]:
         values = case.rules.as_dict()
         for name, choices in self._scope.free.items():
+            distance = partial(_distance, default=choices.values[0])
             for value in _nearer(values[name], choices.values):
-                rules: Rules | None = valid_rules(case.family, values | {name: value})
-                if rules is not None and _is_nearer(rules, case.rules, name, choices.values[0]):
+                rules = valid_rules(case.family, values | {name: value})
+                if rules is not None and distance(getattr(rules, name)) < distance(values[name]):
                     for generation in dict.fromkeys([case.generation, *self._make.phases(rules)]):
                         yield replace(case, rules=rules, generation=generation)
 
-    def _plainer(self, mistake: Mistake) -> Iterator[Case]:
-        case, clock = mistake.case, mistake.case.before.clock
+    def _plainer(self, case: Case) -> Iterator[Case]:
+        clock = case.before.clock
         if case.grid.topology != self._scope.topologies[0]:
             yield replace(case, grid=replace(case.grid, topology=self._scope.topologies[0]))
         if case.generation and clock > 1:
@@ -72,10 +71,10 @@ class Shrinker:
         for laps in _halvings(case.generation // clock):
             yield replace(case, generation=case.generation - laps * clock)
 
-    def _only_near(self, mistake: Mistake) -> Iterator[Case]:
+    def _only_near(self, case: Case) -> Iterator[Case]:
         """The cells around the wrong one, alone or with those around their counterparts."""
-        case, near = mistake.case, np.zeros(mistake.case.grid.shape, bool)
-        near[mistake.cell[::-1]] = True
+        near = np.zeros(case.grid.shape, bool)
+        near[self.best.wrong_cell[::-1]] = True
         for _ in range(4):
             near = case.grid.widen(near)
             kept = [near]
@@ -93,10 +92,10 @@ class Shrinker:
                 board.ravel()[live[first : first + count]] = 0
                 self._adopted(replace(self.best.case, board=board))
 
-    def _smaller(self, mistake: Mistake) -> Iterator[Case]:
-        case, (height, width) = mistake.case, mistake.case.grid.shape
+    def _smaller(self, case: Case) -> Iterator[Case]:
+        height, width = case.grid.shape
         busy = case.board.astype(bool)
-        busy[mistake.cell[::-1]] = True
+        busy[self.best.wrong_cell[::-1]] = True
         for cut in dict.fromkeys([*_halvings(max(width, height) - 3), 2]):
             for fewer_rows, fewer_columns in ((cut, cut), (cut, 0), (0, cut)):
                 if self._scope.allows(width - fewer_columns, height - fewer_rows):
@@ -125,10 +124,6 @@ def _nearer(value: object, samples: tuple[object, ...]) -> list[object]:
     if isinstance(value, tuple):
         return [default, *(value[:at] + value[at + 1 :] for at in range(len(value))), *samples]
     return sorted(samples, key=lambda sample: _distance(sample, default))
-
-
-def _is_nearer(new: Rules, old: Rules, name: str, default: object) -> bool:
-    return _distance(getattr(new, name), default) < _distance(getattr(old, name), default)
 
 
 def _distance(value: object, default: object) -> float:

@@ -21,7 +21,7 @@ _LARGE += [(80, 80), (120, 120), (129, 17), (17, 129), (160, 160), (258, 258), (
 _STRIPS = [(120, 5), (5, 120)]  # Much edge for few cells.
 _DENSITIES = (None, 0.15, 0.3, 0.45, None, 0.3, 0.6, 0.85)
 _ODD_DENSITIES = (0, 0.2, 0.3, 0.35, 0.4, 0.5, 0.7, 1)
-_TINY_SOUPS, _SOUPS_FOR_WITNESSES, _PROOF_SIDE = 24, 8, 525
+_SOUPS_FOR_WITNESSES, _PROOF_SIDE = 8, 525
 _MAIN_WORK, _PROOF_WORK = 60, 8
 """For the progress bar: the work of a main setting, and of a board of windows, in far settings."""
 
@@ -31,7 +31,7 @@ class Suite:
         self.scope, self._make = scope, CaseMaker(scope)
         self.settings = settings_to_try(scope.family, scope.rules, scope.free)
         self.radius = max(1, whole_circuit(scope.family, scope.rules).radius)
-        self._windows = self._every_window() if exhaustive else None
+        self.windows = self._every_window() if exhaustive else None
         self._clocks: set[tuple[int, ...]] = set()
         """Those that have been asked about at late generations."""
         self.proving = False
@@ -41,13 +41,13 @@ class Suite:
         main, near, far, _ = self.settings
         phases = self._make.phases(self.scope.rules)
         total = _MAIN_WORK * len(main) + len(near) + len(far)
-        total += _PROOF_WORK * len(self._windows or ()) * len(phases)
+        total += _PROOF_WORK * len(self.windows or ()) * len(phases)
         done = 0
         for rules in [*main, *near, *far]:
             yield from self.under(rules)
             progress(done := done + (_MAIN_WORK if rules in main else 1), total)
         self.proving = True
-        for board in self._windows or ():
+        for board in self.windows or ():
             grid = self.scope.grid(board.shape[1], board.shape[0], self.scope.topologies[0])
             for generation in phases:
                 yield self._make.case(self.scope.rules, grid, board, generation)
@@ -63,13 +63,12 @@ class Suite:
 
     def _every_window(self) -> Windows:
         family, side = self.scope.family, 2 * self.radius + 1
-        remedy = "leave out --exhaustive"
+        refusal, remedy = f"{family.title} has no exhaustive proof, since", "leave out --exhaustive"
         if whole_circuit(family, self.scope.rules).crosses:
             cause = "a cell's fate depends on counterparts anywhere on the board"
-            raise InputError(f"{family.title} has no exhaustive proof, since {cause}", remedy)
+            raise InputError(f"{refusal} {cause}", remedy)
         if self.radius > MAX_RADIUS:
-            cause = f"a cell has 2**{side * side} neighborhoods"
-            raise InputError(f"{family.title} has no exhaustive proof, since {cause}", remedy)
+            raise InputError(f"{refusal} a cell has 2**{side * side} neighborhoods", remedy)
         wanted = _PROOF_SIDE if self.radius > 1 else 40
         grid = self.scope.grid(wanted, wanted, "torus")
         if min(grid.shape) < side:
@@ -81,12 +80,11 @@ class Suite:
     def _brief(self, rules: Rules) -> Iterator[Case]:
         """Every combination of evidence values, and two Steps with the edges of each topology."""
         make, moments = self._make, self._make.moments(rules)
-        topology = self.scope.topologies[make.rng.integers(len(self.scope.topologies))]
+        topology = make.any_of(self.scope.topologies)
         for each in self.scope.topologies:
             if each != topology or not self.scope.size or len(self.scope.topologies) == 1:
-                generation = moments[make.rng.integers(len(moments))]
-                width, height = _STRIPS[make.rng.integers(len(_STRIPS))]
-                strip = self.scope.grid(width, height, each)
+                generation = make.any_of(moments)
+                strip = self.scope.grid(*make.any_of(_STRIPS), each)
                 yield replace(make.soup(rules, strip, generation), steps=2)
         for generation in make.phases(rules):
             yield from make.witnessed(rules, topology, generation)
@@ -97,9 +95,9 @@ class Suite:
         size = self.scope.size  # One that is given serves as well, unless it holds no witness.
         rounds = 1 if size is None else _SOUPS_FOR_WITNESSES * (min(size) <= 2 * self.radius)
         for topology in self.scope.topologies * rounds:
-            grid = self.scope.grid(*_TINY[make.rng.integers(len(_TINY))], topology)
-            density = _ODD_DENSITIES[make.rng.integers(len(_ODD_DENSITIES))]
-            yield make.soup(rules, grid, moments[make.rng.integers(len(moments))], density)
+            grid = self.scope.grid(*make.any_of(_TINY), topology)
+            density = make.any_of(_ODD_DENSITIES)
+            yield make.soup(rules, grid, make.any_of(moments), density)
 
     def _unusual(self, rules: Rules) -> Iterator[Case]:
         """Empty, full and sparse boards, the Steps around a clock, and late generations."""
@@ -118,7 +116,7 @@ class Suite:
         make, scope = self._make, self.scope
         due = make.phases(rules)[0]
         tiny = dict.fromkeys(scope.grid(*size, t) for size in _TINY for t in scope.topologies)
-        for grid, (_, density) in product(tiny, zip(range(_TINY_SOUPS), cycle(_DENSITIES))):
+        for grid, density in product(tiny, _DENSITIES * 3):
             yield make.soup(rules, grid, due, density)
         for grid, density in product(tiny if scope.family.matched else (), _DENSITIES[:4]):
             for matching in regular_matchings(grid):

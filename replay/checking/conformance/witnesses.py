@@ -80,16 +80,7 @@ class Witnesses:
         self._family = replace(family, size_flaw=lambda grid: None, matched=False)
         self._declared = family
         self._pools: dict[Wiring, Pool] = {}
-        self._by_rules: dict[Rules, Pool] = {}
-        self._sheets: dict[int, Cells] = {}
-
-    def is_complete(self, rules: Rules) -> bool:
-        return rules in self._by_rules and self._by_rules[rules].complete
-
-    def pool(self, rules: Rules) -> Pool:
-        if rules not in self._by_rules:
-            self._by_rules[rules] = self._pool(rules)
-        return self._by_rules[rules]
+        self.pool = cache(self._pool)
 
     def _pool(self, rules: Rules) -> Pool:
         circuit = whole_circuit(self._declared, rules)
@@ -111,10 +102,8 @@ class Witnesses:
         if windows is EVERY_3X3:
             return windows
         side = windows.shape[1]
-        if id(windows) not in self._sheets:
-            blank = np.zeros([side * int(len(windows) ** 0.5 + 1)] * 2, np.uint8)
-            self._sheets[id(windows)] = next(tiled(windows, blank))
-        world = self._world(rules, self._sheets[id(windows)], generation)
+        blank = np.zeros([side * int(len(windows) ** 0.5 + 1)] * 2, np.uint8)
+        world = self._world(rules, next(tiled(windows, blank)), generation)
         evidence = replace(world, family=self._declared).step().evidence or {}
         middles = (array[side // 2 :: side, side // 2 :: side] for array in evidence.values())
         _, firsts = np.unique(combinations(middles).ravel()[: len(windows)], return_index=True)
