@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from .errors import InputError
 from .grid import Cell, Grid, Mask, read_only
 
+_Index = TypeVar("_Index", bound=np.integer)
 _CELLS_AT_ONCE = 1 << 15
 
 
@@ -69,6 +71,14 @@ class Matching:
 
     def _cell(self, index: int) -> Cell:
         return index % self.width, index // self.width
+
+
+def paired(order: NDArray[_Index]) -> NDArray[_Index]:
+    """Each cell's partner, pairing the first two cells of `order`, the next two, and so on."""
+    partners = np.empty_like(order)
+    partners[order[0::2]] = order[1::2]
+    partners[order[1::2]] = order[0::2]
+    return partners
 
 
 def checked_matching(values: object, grid: Grid) -> Matching:

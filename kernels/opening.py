@@ -11,7 +11,7 @@ from .engine.code import Array, Code
 from .engine.compiler import address, compiled
 from .errors import InputError
 from .grid import Cells, Grid, live_box, middle_corner, read_only
-from .matching import Matching
+from .matching import Matching, paired
 
 DEFAULT_SEED, DEFAULT_DENSITY = 1, 0.3
 MAX_SEED = 2**64 - 1
@@ -104,10 +104,7 @@ def seeded_matching(grid: Grid, seed: int) -> Matching:
     for last in range(grid.cells - 1, 0, -_DRAWS_AT_ONCE):
         draws = stream.random_raw(min(_DRAWS_AT_ONCE, last))
         compiled(_write_swaps, 4)(address(order), last, address(draws), len(draws))
-    partners = np.empty(grid.cells, np.uint32)
-    partners[order[0::2]] = order[1::2]
-    partners[order[1::2]] = order[0::2]
-    return Matching(partners, grid.width)
+    return Matching(paired(order), grid.width)
 
 
 def _write_swaps(code: Code) -> None:

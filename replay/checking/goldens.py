@@ -27,7 +27,8 @@ from .discovery import REPLAY_SUFFIXES, Listing, pairs_of
 from .verification import verify
 
 Status: TypeAlias = Literal["passed", "created", "updated", "failed", "error"]
-_Job: TypeAlias = Callable[[Progress], "Check"]
+_Job: TypeAlias = "Callable[[Progress], Check] | Check"
+"""The work that gives a check, or the check itself if it takes none."""
 
 
 class Check(msgspec.Struct, frozen=True):
@@ -68,7 +69,8 @@ def verify_all(
         raise InputError(f"{seeds} is not a folder; give --seeds the folder of TOML scenarios")
     jobs: dict[Path, _Job] = {}
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
-        jobs |= _jobs(path, against, seeds, update) or {path: partial(_check_nothing, path)}
+        nothing = Check(str(path), "failed", "nothing to check: no replays or scenarios were found")
+        jobs |= _jobs(path, against, seeds, update) or {path: nothing}
     if not jobs:
         raise InputError("there is nothing to check; give at least one path")
     return [
@@ -96,7 +98,7 @@ def _jobs(
         jobs = {file: partial(check_replay, file, against) for file in replays}
     else:
         return {path: partial(check_replay, path, against)}
-    return jobs | {each: partial(_obstacle, each, why) for each, why in obstacles.items()}
+    return jobs | {each: Check(str(each), "error", why) for each, why in obstacles.items()}
 
 
 def _goldens(path: Path, seeds: Path) -> tuple[dict[Path, Path], dict[Path, str]]:
@@ -114,20 +116,12 @@ def _share(progress: Progress, finished: int, jobs: int) -> Progress:
 def _attempted(path: Path, job: _Job, progress: Progress) -> Check:
     began = time.perf_counter()
     try:
-        check = job(progress)
+        check = job if isinstance(job, Check) else job(progress)
     except LifeReplayError as error:
         check = Check(str(path), "error", str(error))
     except PermissionError:
         check = Check(str(path), "error", f"{path} may not be read; check its folder's permissions")
     return msgspec.structs.replace(check, seconds=round(time.perf_counter() - began, 3))
-
-
-def _obstacle(path: Path, why: str, progress: Progress) -> Check:
-    return Check(str(path), "error", why)
-
-
-def _check_nothing(path: Path, progress: Progress) -> Check:
-    return Check(str(path), "failed", "nothing to check: no replays or scenarios were found")
 
 
 def check_replay(path: Path, against: str | Path | None, progress: Progress) -> Check:

@@ -19,7 +19,9 @@ def write_junit(
     from xml.etree import ElementTree
 
     statuses = [check.status for check in checks]
-    suite = ElementTree.Element(
+    root = ElementTree.Element("testsuites")
+    suite = ElementTree.SubElement(
+        root,
         "testsuite",
         name=printable(name),
         tests=str(len(checks)),
@@ -38,8 +40,6 @@ def write_junit(
             tag = "error" if check.status == "error" else "failure"
             failure = ElementTree.SubElement(case, tag, message=printable(check.summary))
             failure.text = "\n".join(map(printable, [check.summary, *check.details()]))
-    root = ElementTree.Element("testsuites")
-    root.append(suite)
     ElementTree.indent(root)
     kept = files_in([*inputs, *(check.path for check in checks)])
     with staged_output(path, inputs=kept) as partial:

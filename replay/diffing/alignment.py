@@ -11,10 +11,7 @@ from ..errors import DamagedReplay
 from ..files.control import Progress
 from ..files.threads import ordered_map
 from ..format.block import Block
-from ..format.integrity import (
-    block_problems,
-    first_true,
-)
+from ..format.integrity import block_problems, first_true
 from ..format.store import Store
 from ..runs.reader import Replay
 

@@ -22,12 +22,7 @@ from ..text import counted
 from .alignment import Pair, edits_at, first_frames, identical_frames, paired, readable_blocks
 from .cell_table import HEADER, differing_rows
 from .culprit import Side, divergence
-from .difference import (
-    Difference,
-    Divergence,
-    GenerationCount,
-    SettingDifference,
-)
+from .difference import Difference, Divergence, GenerationCount, SettingDifference
 
 
 def diff(
@@ -69,7 +64,6 @@ class _Comparison:
         a, b = self._a, self._b
         self._note_setting("family", a.family.name, b.family.name)
         self._note_setting("size", str(a.grid), str(b.grid))
-        self._note_setting("length", _length(a), _length(b))
         if not (len(a) and len(b)):
             return
         firsts, lasts = zip(_span(a), _span(b), strict=True)
@@ -87,8 +81,8 @@ class _Comparison:
 
     def result(self) -> Difference:
         damage = _damage(self._a), _damage(self._b)
-        last = self._settings.pop("length", None)
-        settings = (*self._settings.values(), *([last] if last else []))
+        self._note_setting("length", _length(self._a), _length(self._b))
+        settings = tuple(self._settings.values())
         return Difference(
             equal=bool(self._compared) and not (settings or any(damage) or self._first),
             a=str(self._a.path),

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import Cell, Explanation, LifeReplayError, World
-from ...kernels.grid import Mask
+from ...kernels import Cell, Cells, Explanation, LifeReplayError, World
 from ...kernels.packing import OCCUPANCY
 from ..format.block import Block
 from ..runs.causes import events_behind
@@ -29,6 +28,9 @@ class Side(NamedTuple):
     def frame_index(self) -> int | None:
         return None if self.block.start is None else self.block.start + self.offset
 
+    def cells(self, name: str) -> Cells:
+        return self.block.cells(name, self.offset)
+
     def world(self) -> World | None:
         """None if the run is too damaged to give it."""
         with suppress(LifeReplayError):
@@ -41,9 +43,9 @@ class Side(NamedTuple):
 def divergence(a: Side, b: Side, names: list[str]) -> Divergence:
     """The account of a frame in which the arrays `names` differ."""
     array = earliest_stage(a.block.family, a.block.config.settings.rules, names)
-    arrays = {name: _array_difference(a, b, name) for name in names}
+    arrays = {name: _array_difference(a.cells(name), b.cells(name)) for name in names}
     cell, worlds = arrays[array].cells[0], (a.world(), b.world())
-    witness = _witness((a, b), worlds)
+    witness, wrong = _witness((a, b), worlds), np.not_equal(a.cells(array), b.cells(array))
     return Divergence(
         generation=int(a.block.generations[a.offset]),
         arrays=arrays,
@@ -51,7 +53,7 @@ def divergence(a: Side, b: Side, names: list[str]) -> Divergence:
         frames=(a.frame_index, b.frame_index),
         explanations=(_explanation(worlds[0], cell), _explanation(worlds[1], cell)),
         array=array,
-        shared=tuple(shared_traits([Sample(witness, _differing(a, b, array))]) if witness else ()),
+        shared=tuple(shared_traits([Sample(witness, wrong)]) if witness else ()),
         events=events_behind(witness, cell) if witness and array == OCCUPANCY else (),
     )
 
@@ -72,14 +74,9 @@ def _explanation(world: World | None, cell: Cell) -> Explanation | None:
     return None
 
 
-def _differing(a: Side, b: Side, name: str) -> Mask:
-    return np.not_equal(a.block.cells(name, a.offset), b.block.cells(name, b.offset))
-
-
-def _array_difference(a: Side, b: Side, name: str) -> ArrayDifference:
-    in_a, in_b = a.block.cells(name, a.offset), b.block.cells(name, b.offset)
+def _array_difference(in_a: Cells, in_b: Cells) -> ArrayDifference:
     differing = np.flatnonzero(in_a != in_b)
-    y, x = np.divmod(differing[:_CELLS_LISTED], a.block.grid.width)
+    y, x = np.divmod(differing[:_CELLS_LISTED], in_a.shape[1])
     cells = zip(x.tolist(), y.tolist(), strict=True)
     values = zip(in_a[y, x].tolist(), in_b[y, x].tolist(), strict=True)
     return ArrayDifference(len(differing), tuple(cells), tuple(values))

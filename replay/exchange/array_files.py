@@ -73,17 +73,14 @@ def zipped_arrays(file: IO[bytes], label: str) -> Iterator[dict[str, StoredArray
         with _reading(label):
             archive = stack.enter_context(zipfile.ZipFile(file))
             names = archive.namelist()
-            if len(set(names)) < len(names) or min(_offsets(archive), default=0):
+            start = min((member.header_offset for member in archive.infolist()), default=0)
+            if start or len(set(names)) < len(names):
                 raise ValueError("np.savez was called on it more than once")
             members = {name: stack.enter_context(archive.open(name)) for name in names}
         yield {
             name.removesuffix(".npy"): StoredArray(member, f"{label}: {name}")
             for name, member in members.items()
         }
-
-
-def _offsets(archive: zipfile.ZipFile) -> Iterator[int]:
-    return (member.header_offset for member in archive.infolist())
 
 
 def write_npy(

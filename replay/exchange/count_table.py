@@ -1,30 +1,25 @@
 """A range of a replay as CSV: one row of counts for each generation."""
 
-from pathlib import Path
+import codecs
+import csv
+from typing import IO
 
 import numpy as np
 
 from ...kernels import AnyFamily, Cells
 from ...kernels.evidence import value_counts_by_name
-from ..files.control import Progress
 from ..runs.frame import Frame
-from ..runs.reader import Replay
+from .range_files import Range
 
 
-def write_counts(run: Replay, path: Path, first: int, last: int, progress: Progress) -> None:
-    import csv
-
-    frames = run.frames(max(first - 1, run.first_generation), last, edits=False)
-    before = next(frames).occupancy if first > run.first_generation else None
-    columns = ["generation", "population", "births", "deaths", *_step_columns(run.family)]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(columns)
-        for done, frame in enumerate(frames, 1):
-            changes = _births_and_deaths(before, frame.occupancy)
-            table.writerow([frame.generation, frame.population, *changes, *_step_counts(frame)])
-            before = frame.occupancy
-            progress(done, last - first + 1)
+def write_counts(file: IO[bytes], part: Range) -> None:
+    run, table = part.run, csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
+    table.writerow(["generation", "population", "births", "deaths", *_step_columns(run.family)])
+    before = run.at(part.first - 1).occupancy if part.first > run.first_generation else None
+    for frame in part.frames():
+        changes = _births_and_deaths(before, frame.occupancy)
+        table.writerow([frame.generation, frame.population, *changes, *_step_counts(frame)])
+        before = frame.occupancy
 
 
 def _births_and_deaths(before: Cells | None, after: Cells) -> list[int | None]:

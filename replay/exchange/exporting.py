@@ -1,14 +1,12 @@
 """A replay for other tools: one generation as a pattern, or a range as boards or counts."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from ...kernels import AnyFamily, InputError, World
+from ...kernels import InputError, World
 from ...kernels.errors import unknown
 from ...kernels.families import life
 from ...kernels.life_rule import LIFE
@@ -22,7 +20,7 @@ from .count_table import write_counts
 from .matching_files import write_matching
 from .range_files import WRITERS, Range
 
-PATTERN_FORMATS, RANGE_FORMATS = (".rle", ".cells"), (*WRITERS, ".csv")
+_PATTERN_FORMATS = ".rle", ".cells"
 STANDARD_OUTPUT = Path("-")
 _SYNONYMS = {".ndjson": ".jsonl", ".text": ".txt", ".raw": ".bin"}
 _BOARDS_ALONE = ".npy", ".txt", ".bin"
@@ -57,22 +55,18 @@ def export(
     output = Path(output)
     kind = _kind(output, format)
     _check_choice(kind, at, frame, has_range=(first, last) != (None, None))
-    with open_replay(path) as source, ExitStack() as stack:
-        run = source.checking("used")
-        if kind in PATTERN_FORMATS:
+    with open_replay(path, "used") as run, ExitStack() as stack:
+        if kind in _PATTERN_FORMATS:
             world = run.select(at, frame).world
+            last = world.generation
         else:
             first, last = run.span(first, last) if at is None else run.span(at, at)
-            part = Range(run, first, last, progress)
-            world = part.world
+            world = run.at(first).world
         if matching is not None:
             _stage_matching(stack, run, world, Path(matching), output)
-        if kind in PATTERN_FORMATS:
-            return _export_pattern(run, output, kind, world)
-        notes = _export_range(part, output, kind)
-    if kind in _BOARDS_ALONE and world.matching and matching is None:
-        notes += (f"{kind} holds only boards; add --matching FILE to write the matching too",)
-    return Exported(output, part.first, part.last, notes)
+        part = Range(run, world, last, progress)
+        _WRITERS[kind](stack.enter_context(_opened(output, run)), part)
+        return Exported(output, part.first, last, tuple(_notes(part, kind, matching is not None)))
 
 
 def _kind(output: Path, format: str | None = None) -> str:
@@ -104,11 +98,11 @@ def _stage_matching(stack: ExitStack, run: Replay, world: World, path: Path, boa
 
 
 def _check_choice(kind: str, at: int | None, frame: int | None, has_range: bool) -> None:
-    if kind not in PATTERN_FORMATS + RANGE_FORMATS:
-        raise unknown("extension", kind, PATTERN_FORMATS + RANGE_FORMATS)
-    if kind in PATTERN_FORMATS and has_range:
+    if kind not in _WRITERS:
+        raise unknown("extension", kind, _WRITERS)
+    if kind in _PATTERN_FORMATS and has_range:
         raise InputError(f"{kind} holds one generation; use --at, or .npz for a range")
-    if kind in RANGE_FORMATS and frame is not None:
+    if kind not in _PATTERN_FORMATS and frame is not None:
         raise InputError(f"{kind} goes by generation; use --at, or .rle for one frame")
     if at is not None and has_range:
         raise InputError("a generation and a range were both given; give one of them")
@@ -120,46 +114,35 @@ def pattern_of(world: World) -> Pattern:
     return Pattern(world.board, world.family.name, rule, grid, centered(grid.width, grid.height))
 
 
-def _export_pattern(run: Replay, output: Path, kind: str, world: World) -> Exported:
-    pattern, is_rle = pattern_of(world), kind == ".rle"
-    comments = [f"{world.family.title}, generation {world.generation}", str(world.rules)]
-    with _opened(output, run) as file:
-        if is_rle:
-            file.write(format_rle(pattern, comments, world.generation))
-        else:
-            file.write(format_cells(pattern.cells, comments))
-    notes = tuple(_golly_notes(world.family, pattern.rule or LIFE)) if is_rle else ()
-    return Exported(output, world.generation, world.generation, notes)
+def _write_rle(file: IO[bytes], part: Range) -> None:
+    file.write(format_rle(pattern_of(part.world), _comments(part.world), part.first))
 
 
-def _golly_notes(family: AnyFamily, rule: str) -> Iterator[str]:
-    if family is not life.FAMILY:
-        yield f"RLE cannot name {family.title}, so Golly will run it as plain {rule}"
-    if is_emulated(rule):
-        yield "Golly keeps the background dead under a rule with B0, so its run will differ"
+def _write_cells(file: IO[bytes], part: Range) -> None:
+    file.write(format_cells(part.world.board, _comments(part.world)))
 
 
-def _export_range(part: Range, output: Path, kind: str) -> tuple[str, ...]:
-    with _opened(output, part.run) as file:
-        if kind == ".csv":
-            _write_table(file, part)
-            return ()
-        WRITERS[kind](file, part)
-    return _edit_notes(part.run, part.first, part.last)
+def _comments(world: World) -> list[str]:
+    return [f"{world.family.title}, generation {world.generation}", str(world.rules)]
 
 
-def _write_table(file: IO[bytes], part: Range) -> None:
-    with TemporaryDirectory() as folder:
-        write_counts(part.run, path := Path(folder, "counts"), part.first, part.last, part.progress)
-        with path.open("rb") as table:
-            shutil.copyfileobj(table, file)
+_WRITERS = {".rle": _write_rle, ".cells": _write_cells, **WRITERS, ".csv": write_counts}
 
 
-def _edit_notes(run: Replay, first: int, last: int) -> tuple[str, ...]:
-    for _, generation in fresh_frames(run):
-        if first < generation <= last:
-            return (
-                f"generation {generation} was edited, and the export records no edits; "
-                "export from the last edit on for a run that verifies when imported",
-            )
-    return ()
+def _notes(part: Range, kind: str, has_matching: bool) -> Iterator[str]:
+    """What the user should know that the export leaves out."""
+    world = part.world
+    if kind == ".rle":
+        rule = pattern_of(world).rule or LIFE
+        if world.family is not life.FAMILY:
+            yield f"RLE cannot name {world.family.title}, so Golly will run it as plain {rule}"
+        if is_emulated(rule):
+            yield "Golly keeps the background dead under a rule with B0, so its run will differ"
+    edits = (at for _, at in fresh_frames(part.run) if part.first < at <= part.last)
+    if kind in WRITERS and (edited := next(edits, None)):
+        yield (
+            f"generation {edited} was edited, and the export records no edits; "
+            "export from the last edit on for a run that verifies when imported"
+        )
+    if kind in _BOARDS_ALONE and world.matching and not has_matching:
+        yield f"{kind} holds only boards; add --matching FILE to write the matching too"

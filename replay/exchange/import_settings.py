@@ -99,8 +99,7 @@ def claims_of_record(record: Record, label: str, known: AnyFamily | None) -> Cla
     It may name the `known` family, or a registered one. It cannot name a file to run.
     """
     try:
-        plain = {key: record[key] for key in _Stated.__struct_fields__ if key in record}
-        stated = msgspec.convert(plain, _Stated, strict=False)
+        stated = msgspec.convert(record, _Stated, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{label}: {error}; correct that setting or leave it out") from None
     if "matching" in record:

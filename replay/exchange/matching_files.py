@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import IO, Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import InputError, Matching
+from ...kernels.matching import paired
 from .array_files import MAX_READ_BYTES, write_npy
 from .incoming import Incoming, open_incoming
 from .json_values import LongArray
@@ -56,14 +58,10 @@ def as_partners(matching: Any) -> NDArray[Any]:
         return pairs  # No board is two cells wide.
     if not np.array_equal(np.sort(pairs, axis=None), np.arange(pairs.size)):
         raise InputError("the matching's pairs do not name each cell once; pair every cell once")
-    partners = np.empty(pairs.size, np.int64)
-    partners[pairs] = pairs[:, ::-1]
-    return partners
+    return paired(pairs.ravel())
 
 
 def write_matching(file: IO[bytes], matching: Matching, extension: str) -> None:
-    import msgspec
-
     partners = matching.partners
     if extension == ".npy":
         write_npy(file, np.uint32, partners.shape, [partners])

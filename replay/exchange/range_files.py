@@ -21,10 +21,11 @@ from .text_boards import as_digits
 
 @dataclass(frozen=True)
 class Range:
-    """The generations `first` to `last` of an open replay."""
+    """Consecutive generations of an open replay."""
 
     run: Replay
-    first: int
+    world: World
+    """At the first of them."""
     last: int
     progress: Progress
 
@@ -32,17 +33,12 @@ class Range:
         return self.last - self.first + 1
 
     @property
-    def world(self) -> World:
-        return self.run.at(self.first).world
+    def first(self) -> int:
+        return self.world.generation
 
     @property
     def shape(self) -> Shape:
         return len(self), *self.world.grid.shape
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Of the arrays that the replay stores, `occupancy` first."""
-        return self.run.arrays
 
     def frames(self, sweep: int = 0, sweeps: int = 1) -> Iterator[Frame]:
         """Each generation's last frame. Progress counts this as one of `sweeps` over the range."""
@@ -55,7 +51,7 @@ def _write_npz(file: IO[bytes], part: Range) -> None:
     """A zip holds one array after another, so the replay is read once for each."""
 
     def entries(sweep: int, name: str) -> Iterator[Cells]:
-        for frame in part.frames(sweep, len(part.names)):
+        for frame in part.frames(sweep, len(part.run.arrays)):
             yield frame.occupancy if name == OCCUPANCY else frame.evidence[name]
 
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -64,7 +60,7 @@ def _write_npz(file: IO[bytes], part: Range) -> None:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 write_npy(member, dtype, shape, parts)
 
-        for sweep, name in enumerate(part.names):
+        for sweep, name in enumerate(part.run.arrays):
             add(name, np.uint8, part.shape, entries(sweep, name))
         add("generation", np.int64, (len(part),), map(np.array, range(part.first, part.last + 1)))
         if matching := part.world.matching:
@@ -87,14 +83,14 @@ def _write_text(file: IO[bytes], part: Range) -> None:
 def _write_json_lines(file: IO[bytes], part: Range) -> None:
     start = _open_object(part.world)
     for frame in part.frames():
-        file.write(b"%s%s}\n" % (start, _members(frame, part.names[1:])))
+        file.write(b"%s%s}\n" % (start, _members(frame, part.run.arrays[1:])))
         start = b"{"
 
 
 def _write_json(file: IO[bytes], part: Range) -> None:
     start = _open_object(part.world) + b'"frames":[\n'
     for frame in part.frames():
-        file.write(b"%s{%s}" % (start, _members(frame, part.names[1:])))
+        file.write(b"%s{%s}" % (start, _members(frame, part.run.arrays[1:])))
         start = b",\n"
     file.write(b"\n]}\n")
 

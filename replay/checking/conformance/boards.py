@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ....kernels import Cells, Grid
+from ....kernels.matching import paired
 from ...diffing.surroundings import Indexes
 
 PATCH = 3
@@ -33,13 +34,6 @@ def tiled(windows: Cells, background: Cells) -> Iterator[Cells]:
         row, column = np.divmod(np.arange(len(part)), columns)
         places[row, :, column] = part
         yield board
-
-
-def paired(order: Indexes) -> Indexes:
-    """The matching that pairs the first two cells of `order`, the next two, and so on."""
-    partners = np.empty_like(order)
-    partners[order[0::2]], partners[order[1::2]] = order[1::2], order[0::2]
-    return partners
 
 
 def regular_matchings(grid: Grid) -> list[Indexes]:

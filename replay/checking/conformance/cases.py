@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations as subsets
 from typing import TypeVar
@@ -10,8 +11,9 @@ import numpy as np
 
 from ....kernels import AnyFamily, Cells, Grid, Rules
 from ....kernels.grid import Topology
+from ....kernels.matching import paired
 from ....kernels.world import MAX_GENERATION
-from .boards import paired, soup, tiled
+from .boards import soup, tiled
 from .crossings import Crossings
 from .protocol import Case
 from .scope import Scope
@@ -86,4 +88,4 @@ class CaseMaker:
             self._crossings[alike] = Crossings(family, rules, generation)
         grids = dict.fromkeys(self.scope.grid(side, side, topology) for side in _CROSSED_SIDES)
         for sheet in self._crossings[alike].sheets(tuple(grids)):
-            yield Case(family, rules, *sheet, generation)
+            yield replace(sheet, rules=rules, generation=generation)

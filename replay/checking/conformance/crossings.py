@@ -6,19 +6,20 @@ likely witnesses, and proves nothing about the rest.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....kernels import AnyFamily, Cells, Grid, Rules, World
+from ....kernels import AnyFamily, Cells, Grid, Rules
 from ....kernels.engine.tracing import traced
 from ....kernels.grid import Mask
+from ....kernels.matching import paired
 from ....kernels.planes import Plane
 from ...diffing.stages import sources
 from ...diffing.surroundings import Indexes
-from .boards import EVERY_3X3, paired, tiled
+from .boards import EVERY_3X3, tiled
 from .protocol import Case
 from .witnesses import Taps, combinations, whole_circuit
 
@@ -27,12 +28,6 @@ _MIDDLE = 4
 
 Grids: TypeAlias = tuple[Grid, ...]
 """Those that a board may have, smallest first."""
-
-
-class Sheet(NamedTuple):
-    grid: Grid
-    board: Cells
-    matching: Indexes
 
 
 class _Witnesses(NamedTuple):
@@ -50,15 +45,15 @@ class Crossings:
 
     def __init__(self, family: AnyFamily, rules: Rules, generation: int) -> None:
         radius = whole_circuit(family, rules).radius
-        self._family = replace(family, size_flaw=lambda grid: None)
-        self._rules, self._generation, self._side = rules, generation, 2 * max(1, radius) + 1
+        self._case = partial(Case, family, rules, generation=generation)
+        self._side = 2 * max(1, radius) + 1
         self._shown = Taps(family, rules, _first_to_cross(family, rules))
         self._rng = np.random.default_rng(0)
         self._survey_kinds()
         self._witnesses = self._cheapest(self._candidates())
-        self._sheets: dict[Grids, list[Sheet]] = {}
+        self._sheets: dict[Grids, list[Case]] = {}
 
-    def sheets(self, grids: Grids) -> list[Sheet]:
+    def sheets(self, grids: Grids) -> list[Case]:
         """Boards that between them hold each witness that there is room for."""
         if grids not in self._sheets:
             self._rng = np.random.default_rng(1)  # Whatever was asked for before.
@@ -95,7 +90,7 @@ class Crossings:
         states = np.zeros(len(candidates.windows), np.uint64)
         served = np.zeros(len(states), bool)
         for sheet, placed, middles in self._laid_out(candidates, (_SEARCHED,)):
-            evidence = self._world(sheet).step().evidence or {}
+            evidence = sheet.after.evidence or {}
             states[placed] = combinations(array.ravel()[middles] for array in evidence.values())
             served[placed] = True
         costs = self._demand(candidates) @ (1 / self._in_soup)
@@ -103,7 +98,7 @@ class Crossings:
         _, firsts = np.unique(states[order], return_index=True)
         return candidates.at(np.sort(order[firsts]))
 
-    def _laid_out(self, all_: _Witnesses, grids: Grids) -> Iterator[tuple[Sheet, Indexes, Indexes]]:
+    def _laid_out(self, all_: _Witnesses, grids: Grids) -> Iterator[tuple[Case, Indexes, Indexes]]:
         """Each sheet, the witnesses that got all their counterparts on it, and their middles."""
         grids = tuple(grid for grid in grids if min(grid.shape) >= self._side)
         waiting = np.arange(len(all_.windows))
@@ -128,7 +123,7 @@ class Crossings:
         count = max(1, int(np.count_nonzero(rows <= grid.height)))
         return count, bands[count - 1]
 
-    def _sheet(self, some: _Witnesses, grid: Grid, bands: Indexes) -> tuple[Sheet, Mask, Indexes]:
+    def _sheet(self, some: _Witnesses, grid: Grid, bands: Indexes) -> tuple[Case, Mask, Indexes]:
         board = self._rng.integers(2, size=grid.shape, dtype=np.uint8)
         tile = np.repeat(np.arange(len(self._tiles)), bands)[: grid.height, np.newaxis]
         y, x = np.ogrid[: len(tile), : grid.width]
@@ -140,7 +135,7 @@ class Crossings:
         kinds = self._kinds(board, grid).ravel()
         matching = self._matching(kinds, cores.ravel(), some.wanted.ravel())
         served = (kinds[matching[cores]] == some.wanted).all(axis=1)
-        return Sheet(grid, board, matching), served, middles
+        return self._case(grid, board, matching), served, middles
 
     def _matching(self, kinds: Cells, takers: Indexes, wanted: Cells) -> Indexes:
         """Gives each taker in turn a spare cell of the kind that it wants, while there are any."""
@@ -160,11 +155,8 @@ class Crossings:
         return np.asarray((witnesses.wanted[:, :, np.newaxis] == self._known).sum(axis=1))
 
     def _kinds(self, board: Cells, grid: Grid) -> Cells:
-        world = self._world(Sheet(grid, board, np.arange(grid.cells) ^ 1))
+        world = self._case(grid, board, np.arange(grid.cells) ^ 1).before
         return np.asarray(self._shown.values(world).astype(np.uint8) * 2 + board)
-
-    def _world(self, sheet: Sheet) -> World:
-        return Case(self._family, self._rules, *sheet, self._generation).before
 
 
 def _first_to_cross(family: AnyFamily, rules: Rules) -> list[Plane]:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....kernels.matching import paired
 from ...diffing.traits import Sample
-from .boards import paired
 from .protocol import Ask, Case, Reply
 
 _REPEATS, _MOST_REPEATED_CELL_STEPS = 70, 400_000

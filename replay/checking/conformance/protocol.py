@@ -8,9 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 import numpy as np
 
-from ....kernels import AnyFamily, Cell, Cells, Grid, LifeReplayError, Rules, World
+from ....kernels import AnyFamily, Cell, Cells, Grid, LifeReplayError, Matching, Rules, World
 from ....kernels.grid import Mask, first_cell
-from ....kernels.packing import OCCUPANCY
+from ....kernels.opening import Opening
+from ....kernels.packing import OCCUPANCY, pack
+from ....kernels.settings import Settings
+from ....kernels.world import Start
 from ...diffing.stages import earliest_stage
 from ...diffing.surroundings import Indexes
 from ...exchange.text_boards import DIGITS, as_digits
@@ -40,16 +43,12 @@ class Case:
 
     @cached_property
     def before(self) -> World:
-        return World.create(
-            self.family,
-            cells=self.board,
-            topology=self.grid.topology,
-            rules=self.rules.changes(),
-            seed=None,
-            name="conformance case",
-            matching=self.matching,
-            generation=self.generation,
-        )
+        """Built unchecked: the search for witnesses uses sizes that the family may refuse."""
+        settings = Settings(self.rules, self.grid, None, None, "conformance case")
+        partners = self.matching
+        matching = None if partners is None else Matching(partners.astype("u4"), self.grid.width)
+        start = Start(Opening(settings.opening, None, None, self.board))
+        return World(self.family, settings, self.generation, pack(self.board), matching, start)
 
     @cached_property
     def after(self) -> World:

@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 
 from ....kernels.grid import Mask
-from .boards import paired
+from ....kernels.matching import paired
 from .cases import CaseMaker
 from .protocol import Ask, Case, Reply
 from .settings import valid_rules

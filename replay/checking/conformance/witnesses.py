@@ -13,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....kernels import AnyFamily, Cells, Rules, Transition, World
+from ....kernels import AnyFamily, Cells, Grid, Rules, Transition, World
 from ....kernels.engine.circuit import Circuit, Wiring, build_circuit
 from ....kernels.engine.tracing import circuit_of, traced
 from ....kernels.packing import OCCUPANCY
 from ....kernels.planes import Number, Plane
 from ...diffing.stages import reads_other_cells, sources
 from .boards import EVERY_3X3, tiled
+from .protocol import Case
 from .windows import MAX_RADIUS, Windows
 
 _MOST_WIRES, _MOST_SEARCHES, _RANDOM_WINDOWS = 20, 3, 3_000
@@ -77,16 +78,15 @@ class Witnesses:
     """For a family whose cells read no counterpart."""
 
     def __init__(self, family: AnyFamily) -> None:
-        self._family = replace(family, size_flaw=lambda grid: None, matched=False)
-        self._declared = family
+        self._family = family
         self._pools: dict[Wiring, Pool] = {}
         self.pool = cache(self._pool)
 
     def _pool(self, rules: Rules) -> Pool:
-        circuit = whole_circuit(self._declared, rules)
+        circuit = whole_circuit(self._family, rules)
         if circuit.radius <= 1:
             return Pool(EVERY_3X3, not circuit.clocks)
-        wiring, wires = wires_of(self._declared, rules)
+        wiring, wires = wires_of(self._family, rules)
         if wiring not in self._pools:
             searchable = circuit.radius <= MAX_RADIUS and len(wires) <= _MOST_WIRES
             self._pools[wiring] = (
@@ -104,13 +104,13 @@ class Witnesses:
         side = windows.shape[1]
         blank = np.zeros([side * int(len(windows) ** 0.5 + 1)] * 2, np.uint8)
         world = self._world(rules, next(tiled(windows, blank)), generation)
-        evidence = replace(world, family=self._declared).step().evidence or {}
+        evidence = world.step().evidence or {}
         middles = (array[side // 2 :: side, side // 2 :: side] for array in evidence.values())
         _, firsts = np.unique(combinations(middles).ravel()[: len(windows)], return_index=True)
         return windows[np.sort(firsts)]
 
     def _searched(self, rules: Rules, wires: list[Plane], radius: int) -> Cells:
-        taps, side = Taps(self._declared, rules, wires), 2 * radius + 1
+        taps, side = Taps(self._family, rules, wires), 2 * radius + 1
         unmet, found = np.ones(2 ** len(wires), bool), []
         for board in Windows(radius, _SEARCHED_SHAPE):
             values = taps.values(self._world(rules, board))
@@ -123,9 +123,7 @@ class Witnesses:
         return _sparsest_first(np.concatenate(found))
 
     def _world(self, rules: Rules, board: Cells, generation: int = 0) -> World:
-        return World.create(
-            self._family, cells=board, rules=rules.changes(), seed=None, generation=generation
-        )
+        return Case(self._family, rules, Grid(*board.shape[::-1]), board, None, generation).before
 
 
 def _sparsest_first(windows: Cells) -> Cells:
