@@ -5,7 +5,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -52,7 +51,8 @@ class Writer:
         self.frames = self.committed = 0
         self._config: Config | None = None
         self._pieces: list[Piece] = []
-        self._encoding: deque[Future[Chunk]] = deque()
+        self._encoding: deque[Callable[[], Chunk]] = deque()
+        """For each chunk that is not yet stored, what waits for it and gives it."""
         self._uncommitted: list[Chunk] = []
         self._run_digest = hashlib.sha256()
         self._path, self._syncing = Path(file.filename), threading.Lock()
@@ -121,7 +121,8 @@ class Writer:
             block.entries["config"][0],
         )
         if same_config:
-            self._encoding.append(submit(partial(unread_chunk, block, source)))
+            # Not on other threads: they would only take turns at HDF5's lock.
+            self._encoding.append(partial(unread_chunk, block, source))
             self.frames += len(block)
             self._encode_pieces(backlog=WORKERS + 1)
         return same_config
@@ -182,10 +183,10 @@ class Writer:
     def _encode_pieces(self, backlog: int) -> None:
         """Start encoding what was added, and store chunks until only `backlog` are waiting."""
         if self._pieces:
-            self._encoding.append(submit(partial(encode, self.plan, self._pieces)))
+            self._encoding.append(submit(partial(encode, self.plan, self._pieces)).result)
             self._pieces = []
         while len(self._encoding) > backlog:
-            chunk = self._encoding[0].result()  # One that failed stays, so none can pass it.
+            chunk = self._encoding[0]()  # One that failed stays, so none can pass it.
             with self._storing():
                 for name, sink in self._arrays.items():
                     sink.append_chunk(chunk.arrays[name], len(chunk.digests))
