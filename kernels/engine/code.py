@@ -91,11 +91,8 @@ class Value:
 
     def _intrinsic(self, name: str, *more: "Value", result: Any = None) -> "Value":
         kind, arguments = self.raw.type, [self.raw, *(value.raw for value in more)]
-        name = f"llvm.{name}.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}i64"
-        module = self.code.builder.module
-        signature = ir.FunctionType(result or kind, [argument.type for argument in arguments])
-        function = module.globals.get(name) or ir.Function(module, signature, name)
-        return Value(self.code, self.code.builder.call(function, arguments))
+        name = f"{name}.{f'v{kind.count}' if isinstance(kind, ir.VectorType) else ''}i64"
+        return self.code.intrinsic(name, result or kind, arguments)
 
 
 class Array:
@@ -121,6 +118,12 @@ class Array:
 
     def vector(self, index: Operand, lanes: int) -> Value:
         return self._load(index, ir.VectorType(self._element, lanes))
+
+    def prefetch(self, index: Operand) -> None:
+        """Have the processor start fetching an element that will soon be read."""
+        # For reading, into the nearest cache, as data.
+        hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]
+        self._code.intrinsic("prefetch.p0", ir.VoidType(), [self._pointer(index), *hints])
 
     def _load(self, index: Operand, kind: Any) -> Value:
         return Value(self._code, self._builder.load(self._pointer(index), align=1, typ=kind))
@@ -193,6 +196,13 @@ class Code:
         signature = ir.FunctionType(WORD, [WORD] * len(arguments))
         target = self.builder.inttoptr(WORD(function), signature.as_pointer())
         self.builder.call(target, [argument.raw for argument in arguments])
+
+    def intrinsic(self, name: str, result: Any, arguments: list[Any]) -> Value:
+        """Write a call to one of LLVM's own operations."""
+        name, module = f"llvm.{name}", self.builder.module
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        function = module.globals.get(name) or ir.Function(module, signature, name)
+        return Value(self, self.builder.call(function, arguments))
 
     def give(self, result: Value) -> None:
         """Write a `return`."""

@@ -13,7 +13,7 @@ from .circuit import Circuit
 from .code import Value
 from .compiler import Kernel, address, compiled
 from .layout import Words, layout_of
-from .moves import QUEUE_LENGTH, partner_bits
+from .moves import CROSSING_WORDS, partner_bits
 from .packer import load_plane, pack_planes
 from .passes import Job, scratch_planes
 
@@ -56,7 +56,7 @@ class Machine:
             layout.new_planes(2 * planes) if planes else None,  # For idle Steps, or for odd ones.
             np.array(circuit.parameters, np.uint64) if circuit.parameters else None,
             partner_bits(matching, layout) if circuit.crosses and matching else None,
-            np.empty(QUEUE_LENGTH, np.uint32) if circuit.crosses else None,
+            np.empty(CROSSING_WORDS, np.uint64) if circuit.crosses else None,
         )
         return kernel, [0 if table is None else address(table) for table in tables], tables
 

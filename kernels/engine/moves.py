@@ -10,7 +10,9 @@ from .code import Array, Code, Value, Variable
 from .compiler import address, compiled
 from .layout import TILE_ROWS, Geometry, Layout
 
-QUEUE_LENGTH = 4096
+_WORDS_AT_ONCE = 256
+CROSSING_WORDS = (2 + 32) * _WORDS_AT_ONCE
+"""The room that a crossing needs: for its words, their places, and 32 bits for each bit."""
 
 
 def write_wrapping(code: Code) -> None:
@@ -30,37 +32,38 @@ def write_wrapping(code: Code) -> None:
 def write_crossing(code: Code) -> None:
     """Set in `target` the partner of each bit that is set in `source`, and no other.
 
-    A branch for each bit would be mispredicted, so bits are queued four at a time, whether or
-    not the word has that many, and the queue then advances by the true count.
+    A branch for each bit would be mispredicted. So the words that have any are listed, and in
+    each round give up their lowest bit, and stay on the list if they have another.
     """
     *geometry, sources, targets, table, room = code.arguments
-    at, partners, queue = Geometry(*geometry), Array(table, 32), Array(room, 32)
+    at, partners = Geometry(*geometry), Array(table, 32)
+    listed, places, bits = (Array(room + 8 * _WORDS_AT_ONCE * n, 64 >> n // 2) for n in range(3))
     source, target = Array(sources) + at.origin, Array(targets) + at.origin
     words = at.columns * at.stride
     with code.loop(words, TILE_ROWS) as index:
         target[index] = code.constant([0] * TILE_ROWS)
-    queued = Variable(code.constant(0))
-    with code.loop(words) as index:
-        word, slot = Variable(source[index]), Variable(queued.value)
-        queued.value += word.value.bit_count()
+    with code.loop(words, _WORDS_AT_ONCE) as first:
+        count, found = Variable(code.constant(0)), Variable(code.constant(0))
 
-        def queue_four() -> Value:
-            for _ in range(4):
-                queue[slot.value] = index * 64 + word.value.trailing_zeros()
-                word.value &= word.value - 1
-                slot.value += 1
-            return word.value.differs(0)
+        def enlist(word: Value, place: Value) -> None:
+            listed[count.value], places[count.value] = word, place
+            count.value += word.differs(0).as_word()
 
-        with code.loop_while(queue_four):
-            pass
-        with code.when((queued.value > QUEUE_LENGTH - 128) | (index + 1).equals(words)):
-            # Two loops let the processor wait for many entries of a large table at once.
-            with code.loop(queued.value) as entry:
-                queue[entry] = partners[queue[entry]]
-            with code.loop(queued.value) as entry:
-                bit = queue[entry]
-                target[bit >> 6] |= code.constant(1) << (bit & 63)
-            queued.value = code.constant(0)
+        stop = first + _WORDS_AT_ONCE
+        with code.loop((stop < words).choose(stop, words), TILE_ROWS, start=first) as top:
+            for index in (top + row for row in range(TILE_ROWS)):
+                enlist(source[index], index * 64)
+        with code.loop_while(lambda: count.value > 0):
+            length, count.value = count.value, code.constant(0)
+            with code.loop(length) as entry:
+                word, place = listed[entry], places[entry]
+                bits[found.value + entry] = bit = place + word.trailing_zeros()
+                partners.prefetch(bit)  # A large table is far out of the caches.
+                enlist(word & word - 1, place)
+            found.value += length
+        with code.loop(found.value) as index:
+            other = partners[bits[index]]
+            target[other >> 6] |= code.constant(1) << (other & 63)
 
 
 @lru_cache(maxsize=2)
