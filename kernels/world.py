@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -136,10 +136,9 @@ class World:
     def reached_by(self, stepper: Stepper) -> "World":
         """The world where a stepper under these rules stands. Evidence is made on first use."""
         generation, parts = stepper.generation, (self.family, self.settings, self.matching)
-        before = partial(Stepper, *parts, stepper.previous, generation - 1)
-        return self._stepped(
-            stepper.board, generation, cache(lambda: before().arrays([generation]))
-        )
+        previous = stepper.previous()
+        arrays = cache(lambda: Stepper(*parts, previous(), generation - 1).arrays([generation]))
+        return self._stepped(stepper.board, generation, arrays)
 
     def _stepped(
         self, board: Packed, generation: int, arrays: Callable[[], Mapping[str, Packed]]

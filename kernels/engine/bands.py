@@ -34,7 +34,7 @@ class Bands:
     def advance(self, steps: int) -> None:
         """Take at most `most_steps`. This leaves no earlier board in the machine's `spare`."""
         machine = self._machine
-        source, target = map(machine.layout.cells, (machine.board, machine.spare))
+        source, target = map(machine.layout.cells, (machine.board, machine.own_spare()))
 
         def advance(band: Machine, rows: np.ndarray, own: slice, first: int) -> None:
             band.generation = machine.generation

@@ -49,6 +49,18 @@ class Circuit:
         return any(gate.op == "counterpart" for gate in self.wiring.gates)
 
     @cached_property
+    def leaves_blanks(self) -> bool:
+        """Whether its outputs and all that neighbors see are zeros on an empty board."""
+        gates, bits = self.wiring.gates, list[bool]()
+        for op, args, value in gates:
+            ones = sum(bits[arg] for arg in args)
+            is_set = self.parameters[value] if op == "switch" else op == "inside" or value
+            logic = {"and": ones == 2, "xor": ones == 1, "not": ones == 0}
+            bits.append(logic.get(op, ones > 0) if args else bool(is_set))
+        seen = (index for index, gate in enumerate(gates) if gate.op == "bordered")
+        return not self.clocks and not any(bits[index] for index in (*seen, *self.wiring.outputs))
+
+    @cached_property
     def radius(self) -> int:
         """How many cells away an output's inputs can lie, leaving aside the jumps of `crosses`."""
         reach: list[tuple[int, int]] = []

@@ -69,6 +69,15 @@ class Value:
             raw = builder.bitcast(raw, ir.IntType(raw.type.count))
         return Value(self.code, builder.zext(raw, WORD))
 
+    def as_flags(self) -> "Value":
+        """A truth value for each bit of a word, lowest first."""
+        flags = ir.VectorType(ir.IntType(1), 64)
+        return Value(self.code, self.code.builder.bitcast(self.raw, flags))
+
+    def any(self) -> "Value":
+        """Whether any lane of a vector is other than zero."""
+        return self.differs(0).as_word().differs(0)
+
     def shifted_left(self, incoming: Operand, bits: Operand) -> "Value":
         """Shifted by 0 to 63 `bits`, with the top of `incoming` entering on the right."""
         return self._intrinsic("fshl", self.alike(incoming), self.alike(bits))
@@ -76,6 +85,9 @@ class Value:
     def shifted_right(self, incoming: Operand, bits: Operand) -> "Value":
         """Shifted by 0 to 63 `bits`, with the bottom of `incoming` entering on the left."""
         return self.alike(incoming)._intrinsic("fshr", self, self.alike(bits))
+
+    def at_most(self, limit: Operand) -> "Value":
+        return self._intrinsic("umin", self.alike(limit))
 
     def bit_count(self) -> "Value":
         return self._intrinsic("ctpop")

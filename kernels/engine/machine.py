@@ -14,7 +14,7 @@ from .code import Value
 from .compiler import Kernel, address, compiled
 from .layout import Words, layout_of
 from .moves import CROSSING_WORDS, partner_bits
-from .packer import load_plane, pack_planes
+from .packer import load_plane
 from .passes import Job, scratch_planes
 
 
@@ -23,24 +23,33 @@ class Machine:
         self, grid: Grid, matching: Matching | None, board: Packed | None, generation: int
     ) -> None:
         self.layout, self.generation, self._matching = layout_of(grid), generation, matching
-        self.board, self.spare = self.layout.new_planes(2)
+        self.board: Words = self.layout.new_planes(1)[0]
+        self.spare: Words = self.layout.new_planes(1)[0]
         """After a Step, `spare` holds the board before it."""
         self._programs: dict[tuple[object, Circuit], tuple[Any, ...]] = {}
         self.last_kernel: object = None
-        """What wrote the kernel that ran last."""
+        """What wrote the kernel that ran last. While it is None, all other planes are blank."""
         if board is not None:
             load_plane(self.layout, board, self.board)
 
-    def packed(self, plane: Words) -> Packed:
-        board: Packed = pack_planes(self.layout, plane.reshape(1, 1, -1), 1)[0]
-        return board
+    def lend_spare(self) -> Words:
+        """`spare` as it is now, for good: it is copied only if another Step is taken."""
+        self.spare.flags.writeable = False
+        return self.spare
+
+    def own_spare(self) -> Words:
+        """`spare`, ready to be overwritten."""
+        if not self.spare.flags.writeable:
+            lent, self.spare = self.spare, self.layout.new_planes(1, blank=False)[0]
+            self.spare[:] = lent
+        return self.spare
 
     def run(self, write: Callable[..., Value], circuit: Circuit, steps: int, *more: int) -> None:
         """Take up to `steps` with the kernel that `write` makes of `circuit`."""
         if (write, circuit) not in self._programs:
             self._programs[write, circuit] = self._program(write, circuit, len(more))
         kernel, tables, _ = self._programs[write, circuit]
-        boards = address(self.board), address(self.spare)
+        boards = address(self.board), address(self.own_spare())
         steps = kernel(*self.layout.geometry, *boards, *tables, self.generation, steps, *more)
         self.generation, self.last_kernel = self.generation + steps, write
         if steps % 2:

@@ -49,8 +49,7 @@ def write_crossing(code: Code) -> None:
             listed[count.value], places[count.value] = word, place
             count.value += word.differs(0).as_word()
 
-        stop = first + _WORDS_AT_ONCE
-        with code.loop((stop < words).choose(stop, words), TILE_ROWS, start=first) as top:
+        with code.loop(words.at_most(first + _WORDS_AT_ONCE), TILE_ROWS, start=first) as top:
             for index in (top + row for row in range(TILE_ROWS)):
                 enlist(source[index], index * 64)
         with code.loop_while(lambda: count.value > 0):

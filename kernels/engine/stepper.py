@@ -1,7 +1,8 @@
 """Takes a board through its Steps, keeping only what the caller asks for."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -15,7 +16,7 @@ from .compiler import address
 from .layout import Words
 from .loops import RECENT_BOARDS, write_counting, write_settling, write_storing
 from .machine import Machine
-from .packer import load_plane, pack_planes
+from .packer import load_plane, pack_board, pack_planes
 from .shortcuts import Shortcuts
 from .tracing import circuit_of, counting_circuit, traced
 
@@ -48,18 +49,18 @@ class Stepper:
 
     @property
     def board(self) -> Packed:
-        return self._machine.packed(self._machine.board)
+        return pack_board(self._machine.layout, self._machine.board)
 
-    @property
-    def previous(self) -> Packed:
-        """The board one Step ago, once a Step has been taken."""
-        return self._machine.packed(self._machine.spare)
+    def previous(self) -> Callable[[], Packed]:
+        """Gives the board that is one Step ago now, whenever it is called."""
+        return partial(pack_board, self._machine.layout, self._machine.lend_spare())
 
     def restart(self, board: Packed) -> "Stepper":
         """Go back to generation 0 with another board, which is quicker than a new Stepper."""
         machine = self._machine
+        machine.board[:] = 0
         load_plane(machine.layout, board, machine.board)
-        machine.generation, machine.last_kernel = 0, None
+        machine.generation, machine.last_kernel = 0, load_plane
         self._shortcuts = Shortcuts(machine, circuit_of(self.family, self._rules))
         return self
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from ..grid import Mask
 from .circuit import Circuit, Wiring
 from .code import Array, Code, Value, Variable
 from .compiler import address
@@ -34,17 +35,19 @@ class AwakeTiles:
     """The tiles of a machine that its next Step must compute. Any other Step outdates them."""
 
     def __init__(self, machine: Machine, circuit: Circuit) -> None:
-        """Take two Steps with every tile awake."""
+        """Take two Steps with every tile awake that may need it."""
         self._machine, self._circuit, at = machine, circuit, machine.layout.geometry
-        rows = np.arange(-(-at.height // TILE_ROWS), dtype=np.uint32)
-        every = (np.arange(at.columns, dtype=np.uint32)[:, np.newaxis] << 16 | rows).ravel()
-        self._lists = np.empty((2, len(every) + 2), np.uint32)
+        awake = np.ones((at.columns, -(-at.height // TILE_ROWS)), bool)
+        if machine.last_kernel is None and circuit.leaves_blanks:
+            awake = _near_live_cells(machine)  # The new planes hold the others' results already.
+        columns, rows = np.nonzero(awake)
+        self._lists = np.empty((2, awake.size + 2), np.uint32)
         """For even and odd generations: the count, then each tile as `column << 16 | row`."""
-        self._woken_for = np.zeros(len(every), np.uint64)
-        self._most = len(every) // _COST_OF_A_TILE
+        self._woken_for = np.zeros(awake.size, np.uint64)
+        self._most = awake.size // _COST_OF_A_TILE
         for _ in range(2):
-            awake = self._lists[machine.generation % 2]
-            awake[0], awake[1:-1] = len(every), every
+            listed = self._lists[machine.generation % 2]
+            listed[0], listed[1 : len(rows) + 1] = len(rows), columns << 16 | rows
             self.advance(1, NO_LANDMARK)
 
     @property
@@ -58,6 +61,16 @@ class AwakeTiles:
         even, odd = map(address, self._lists)
         tables = even, odd, address(self._woken_for)
         self._machine.run(_write_kernel, self._circuit, steps, *landmark, *tables, self._most)
+
+
+def _near_live_cells(machine: Machine) -> Mask:
+    """The tiles, `[column, row]`, that two Steps can reach from a live cell."""
+    at = machine.layout.geometry
+    tiles = (machine.board[at.origin : at.words - at.stride] != 0).view(np.uint64) != 0
+    near: Mask = tiles.reshape(at.columns, -1)[:, : -(-at.height // TILE_ROWS)]
+    for axis in (0, 1, 0, 1):
+        near = near | np.roll(near, 1, axis) | np.roll(near, -1, axis)
+    return near
 
 
 class _AwakePasses(Passes):
@@ -113,7 +126,7 @@ class _Alarm:
         """Wake the tiles within reach of the cells that differ from two Steps ago."""
         older = Array(self._job.spare).vector(tile.start, TILE_ROWS)
         changed = outputs[0] ^ older & tile.inside
-        with self._code.when(changed.differs(0).as_word().differs(0)):
+        with self._code.when(changed.any()):
             across = self._around(tile.column, self._at.columns, 64, highest_first=True)
             down = self._around(tile.y // TILE_ROWS, self._rows, TILE_ROWS, highest_first=False)
             for column, cells in across:

@@ -123,3 +123,14 @@ def test_a_settled_run_is_recorded_verified_and_sought_without_its_steps(tmp_pat
 def test_every_frame_of_a_settled_run_is_recorded_rightly(tmp_path, family, rules, every):
     options = {"pattern": "pulsar", "size": 160, "rules": rules, "steps": 3001, "every": every}
     assert replay.verify(replay.record(family, tmp_path / "run.h5", **options)).steps == 3001
+
+
+@pytest.mark.parametrize("size", [30, (4099, 2051)])
+def test_a_world_keeps_its_evidence_while_the_recording_goes_on(tmp_path, size):
+    first = World.create("life", size=size)
+    with replay.recording(first, tmp_path / "run.h5", every=1000) as recorder:
+        recorder.step(3)
+        early = recorder.world
+        recorder.step(100)
+    assert np.array_equal(early.evidence["previous"], first.step(2).board)
+    assert np.array_equal(recorder.world.packed, stepped_plainly(first, 103).packed)
