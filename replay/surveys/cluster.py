@@ -5,13 +5,14 @@ import pickle
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from threading import Event, Thread
 from typing import Any
 
 from ...kernels import InputError, LifeReplayError
+from .columns import Measured
 from .edition import edition
-from .measuring import Measured, run_seeds
+from .measuring import run_seeds
 from .trial import Trial
 from .workers import Pending, Workers
 
@@ -25,14 +26,15 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     """When the block ends, the cluster drops the runs that are under way."""
     if edition() is None:
         raise LifeReplayError("lifereplay was changed after Python imported it", "restart Python")
-    with _without_logs():
-        cluster = _Cluster(_connect(address), address)
-        try:
-            while not cluster.size():
-                time.sleep(_POLL_SECONDS / 10)
-            yield cluster
-        finally:
-            cluster.close()
+    with ExitStack() as stack:
+        # Dask's client logs tracebacks of the failures that we report in one line.
+        for logger in map(logging.getLogger, _NOISY_LOGGERS):
+            logger.addFilter(drop := lambda record: False)
+            stack.callback(logger.removeFilter, drop)
+        cluster = stack.enter_context(closing(_Cluster(_connect(address), address)))
+        while not cluster.size():
+            time.sleep(_POLL_SECONDS / 10)
+        yield cluster
 
 
 def run_on_worker(task: bytes) -> bytes:
@@ -140,23 +142,6 @@ class _Cluster:
             f"the scheduler at {self._address} no longer answers",
             "run the survey again, there or elsewhere, to go on",
         )
-
-
-@contextmanager
-def _without_logs() -> Iterator[None]:
-    """Dask's client logs tracebacks of the failures that we report in one line."""
-    loggers = list(map(logging.getLogger, _NOISY_LOGGERS))
-
-    def drop(record: logging.LogRecord) -> bool:
-        return False
-
-    for logger in loggers:
-        logger.addFilter(drop)
-    try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.removeFilter(drop)
 
 
 def _connect(address: str) -> Any:

@@ -1,48 +1,57 @@
-"""A run's measures as the named cells of a table's row, and back."""
+"""The columns that a run fills in a survey's table, and the text of their cells."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeAlias
 
 import msgspec
 
+from ...kernels import AnyFamily, Counter
 from ...kernels.measure.damage import sampled_steps
-from ...kernels.measure.objects import ObjectCount
+from ...kernels.measure.regime import RegimeName
 from ...kernels.rules import setting_text
-from .measuring import Measured, totals_of
 from .trial import Trial
 
 Row: TypeAlias = dict[str, Any]
+Measured: TypeAlias = Row
+"""The part of a run's row that `measure_names` lists."""
 
-_PLAIN = Measured._fields[: Measured._fields.index("totals")]
+REGIME_FIELDS = ("settled_at", "period", "abrupt_changes", "activity")
+"""The columns that are fields of the run's `Regime`."""
+_ObjectFields: TypeAlias = tuple[str, str | None, int, int, tuple[int, int], int]
+_WHOLE_NUMBER = int | None
+_TYPES: dict[str, Any] = {"activity": float | None, "objects": list[_ObjectFields]}
 
 
 def measure_names(trial: Trial) -> list[str]:
-    census = ["remainder", "objects"] if trial.census else []
-    return [*_PLAIN, *totals_of(trial.family), *_damage_names(trial), *census]
+    names = ["regime", *REGIME_FIELDS, "population", *totals_of(trial.family)]
+    if trial.perturb:
+        names += ["healed_at", "damage_radius", *damage_names(trial.steps).values()]
+    return [*names, "remainder", "objects"] if trial.census else names
 
 
-def measure_values(run: Measured) -> list[Any]:
-    """In the order of `measure_names`."""
-    values: list[Any] = [*run[: len(_PLAIN)], *run.totals]
-    if run.damage:
-        values += [run.damage.healed_at, run.damage.radius, *run.damage.cells]
-    if run.objects is not None:
-        remainder = run.population - sum(each.cells for each in run.objects)
-        values += [remainder, list(map(msgspec.structs.astuple, run.objects))]
-    return values
+@cache
+def totals_of(family: AnyFamily) -> dict[str, tuple[Counter, ...]]:
+    """The counters that add up to each departure from Life, and to each of its kinds."""
+    totals = {}
+    for counter in family.departures:
+        totals[counter.name] = kinds = tuple(family.kinds_of(counter))
+        totals |= {kind.name: (kind,) for kind in kinds}
+    return totals
+
+
+@cache
+def damage_names(steps: int) -> dict[int, str]:
+    """The column for each Step at which a perturbed run's differing cells are counted."""
+    return {step: f"damage_{step}" for step in sampled_steps(steps)} | {steps: "damage"}
 
 
 def parse_measures(trial: Trial, row: Mapping[str, str]) -> Measured:
-    """Raises ValueError or `msgspec.MsgspecError` unless the cells are as they were written."""
-    plain = [row[name].lower() or None for name in _PLAIN]
-    totals = [row[name] for name in totals_of(trial.family)]
-    damage = [row[name] or None for name in _damage_names(trial)]
-    objects = None
-    if trial.census:
-        found = msgspec.json.decode(row["objects"], type=list[list[Any]])
-        objects = [dict(zip(ObjectCount.__struct_fields__, each, strict=True)) for each in found]
-    fields = [*plain, totals, [*damage[:2], damage[2:]] if damage else None, objects]
-    return msgspec.convert(fields, Measured, strict=False)
+    """Raises ValueError unless the cells are as they were written."""
+    return {"regime": msgspec.convert(row["regime"].lower(), RegimeName)} | {
+        name: msgspec.json.decode(row[name] or "null", type=_TYPES.get(name, _WHOLE_NUMBER))
+        for name in measure_names(trial)[1:]
+    }
 
 
 def value_text(value: object) -> str:
@@ -56,10 +65,3 @@ def value_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None else setting_text(value)
-
-
-def _damage_names(trial: Trial) -> list[str]:
-    if not trial.perturb:
-        return []
-    earlier = (f"damage_{step}" for step in sampled_steps(trial.steps)[:-1])
-    return ["healed_at", "damage_radius", *earlier, "damage"]

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import starmap
 from statistics import median_low
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from ...kernels.measure.damage import sampled_steps
-from ...kernels.measure.objects import ObjectCount
 from ...kernels.measure.regime import REGIMES, RegimeName
-from .columns import measure_names, measure_values
+from .columns import Measured, damage_names, measure_names, totals_of
 from .intervals import Estimate, mean_of, share_of
-from .measuring import Measured, totals_of
 from .plan import Swept
 from .trial import Trial
+
+_Kind: TypeAlias = tuple[str, str | None, int, tuple[int, int]]
 
 
 class ObjectTotal(NamedTuple):
@@ -46,7 +46,7 @@ class Group:
 
     @cached_property
     def regimes(self) -> dict[RegimeName, int]:
-        found = [run.regime for run in self.by_seed.values()]
+        found = self._values("regime")
         return {name: found.count(name) for name in REGIMES}
 
     @cached_property
@@ -70,9 +70,9 @@ class Group:
         """Per run: `abrupt_changes`, `activity`, `population`, each total and each extra."""
         names = ("abrupt_changes", "activity", "population", *totals_of(self.trial.family))
         return {
-            name: self._mean([value or 0 for value in self._columns[name]])
+            name: self._mean([run[name] or 0 for run in self.by_seed.values()])
             for name in (*names, "damage", "remainder")
-            if name in self._columns
+            if name in measure_names(self.trial)
         }
 
     @property
@@ -88,9 +88,8 @@ class Group:
     @cached_property
     def damage(self) -> dict[int, Estimate]:
         """The mean cells that differ from the perturbed copy, by generation."""
-        curves = [run.damage.cells for run in self.by_seed.values() if run.damage]
-        means = map(self._mean, zip(*curves, strict=True))
-        return dict(zip(sampled_steps(self.trial.steps), means, strict=False))
+        names = damage_names(self.trial.steps) if self.trial.perturb else {}
+        return {step: self._mean(self._values(name)) for step, name in names.items()}
 
     @cached_property
     def still_damaged(self) -> dict[int, Estimate]:
@@ -101,25 +100,20 @@ class Group:
     @cached_property
     def objects(self) -> list[ObjectTotal]:
         """The commonest first."""
-        kinds: dict[tuple[object, ...], dict[int, ObjectCount]] = defaultdict(dict)
+        kinds: dict[_Kind, dict[int, int]] = defaultdict(dict)
         for seed, run in self.by_seed.items():
-            for each in run.objects or ():
-                kinds[each.apgcode, each.name, each.period, each.displacement][seed] = each
-        return sorted(map(self._total, kinds.values()), key=lambda o: (-o.total, o.apgcode))
+            for apgcode, name, count, period, displacement, _ in run.get("objects", ()):
+                kinds[apgcode, name, period, displacement][seed] = count
+        return sorted(starmap(self._total, kinds.items()), key=lambda o: (-o.total, o.apgcode))
 
-    def _total(self, by_seed: dict[int, ObjectCount]) -> ObjectTotal:
-        counts, seed = [each.count for each in by_seed.values()], min(by_seed)
-        per_run, one = self._mean(counts, zeros=self.runs - len(counts)), by_seed[seed]
-        kind = one.apgcode, one.name, one.period, one.displacement
-        return ObjectTotal(*kind, sum(counts), per_run, len(counts), seed)
+    def _total(self, kind: _Kind, by_seed: dict[int, int]) -> ObjectTotal:
+        counts = list(by_seed.values())
+        per_run = self._mean(counts, zeros=self.runs - len(counts))
+        return ObjectTotal(*kind, sum(counts), per_run, len(counts), min(by_seed))
 
-    @cached_property
-    def _columns(self) -> dict[str, tuple[int | None, ...]]:
-        columns = zip(*map(measure_values, self.by_seed.values()), strict=True)
-        return dict(zip(measure_names(self.trial), columns, strict=True))
-
-    def _values(self, name: str) -> list[int]:
-        return [value for value in self._columns.get(name, ()) if value is not None]
+    def _values(self, name: str) -> list[Any]:
+        """A column without its empty cells."""
+        return [run[name] for run in self.by_seed.values() if run.get(name) is not None]
 
     def _median(self, name: str) -> int | None:
         return median_low(values) if (values := self._values(name)) else None

@@ -2,8 +2,8 @@
 
 import math
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -86,9 +86,12 @@ class SurveyPlan:
         if trial.family in FILES and not is_python(source):
             words += ["--load", FILES[trial.family]]
         words += ["record", f"./{source}" if source.startswith("-") else source]
-        for option, value in _record_options(trial, pattern):
-            words += [] if value is None else [f"--{option}", str(value)]
-        return printable(shlex.join(words))
+        words += [] if pattern is None else ["--pattern", str(pattern)]
+        words += ["--size", str(trial.grid), "--topology", trial.grid.topology]
+        words += [] if trial.density is None else ["--density", str(trial.density)]
+        for key, value in trial.rules.as_dict().items():
+            words += ["--set", f"{key}={setting_text(value)}"]
+        return printable(shlex.join([*words, "--steps", str(trial.steps)]))
 
 
 def make_plan(
@@ -137,7 +140,7 @@ def _refuse_excess(plan: SurveyPlan) -> None:
 
 def _add_trials(plan: SurveyPlan) -> None:
     """Equal trials become one, and so do the equal boards of different trials."""
-    boards: dict[bytes, Cells] = {}
+    boards: dict[tuple[object, bytes], Cells] = {}
     trials: dict[str, Trial] = {}
     notes: list[str] = []
     files: list[Path] = []
@@ -149,10 +152,11 @@ def _add_trials(plan: SurveyPlan) -> None:
         except InputError as error:
             plan.left_out.append(LeftOut(swept, str(error), error.cause))
             continue
-        trial = Trial.of(world, plan.steps, values.get("pattern"), plan.perturb, plan.census)
-        if trial.cells is not None:
-            key = str(trial.grid).encode() + trial.cells.tobytes()
-            trial = replace(trial, cells=boards.setdefault(key, trial.cells))
+        cells = world.start.opening.cells
+        if cells is not None:
+            cells = boards.setdefault((cells.shape, cells.tobytes()), cells)
+        opening = world.family, world.rules, world.grid, world.settings.density, cells
+        trial = Trial(*opening, plan.steps, values.get("pattern"), plan.perturb, plan.census)
         plan.trials[swept] = trials.setdefault(trial.digest, trial)
         notes += scenario.notes
         files += scenario.files
@@ -190,13 +194,3 @@ def _merged(lists: Iterable[list[str]]) -> list[str]:
             else:
                 merged.insert(at, name)
     return merged
-
-
-def _record_options(trial: Trial, pattern: str | Path | None) -> Iterator[tuple[str, object]]:
-    yield "pattern", pattern
-    yield "size", trial.grid
-    yield "topology", trial.grid.topology
-    yield "density", trial.density
-    for key, value in trial.rules.as_dict().items():
-        yield "set", f"{key}={setting_text(value)}"
-    yield "steps", trial.steps

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ...kernels.measure.regime import REGIMES, RegimeName
-from .columns import Row, measure_names, measure_values
+from .columns import Measured, Row
 from .groups import Group
-from .measuring import Measured
 from .plan import SurveyPlan
 from .trial import Trial
 
@@ -32,15 +31,13 @@ class Survey:
     @cached_property
     def rows(self) -> list[Row]:
         """The table, with None for an empty cell. `pandas.DataFrame` takes it as it is."""
-        return [
-            row for each in in_order(self.plan, self.results) for row in rows_of(self.plan, *each)
-        ]
+        groups = self.distinct_groups
+        return [row for group in groups for row in rows_of(self.plan, group.trial, group.by_seed)]
 
     @cached_property
     def objects(self) -> list[Row]:
         """The census: a row for each kind of object under each combination of settings."""
-        once_each = {group.trial: group for group in self.groups}.values()
-        return [row for group in once_each for row in _object_rows(self.plan, group)]
+        return [row for group in self.distinct_groups for row in _object_rows(self.plan, group)]
 
     @cached_property
     def regimes(self) -> list[RegimeName]:
@@ -49,21 +46,21 @@ class Survey:
 
     @cached_property
     def groups(self) -> list[Group]:
-        by_trial = dict(in_order(self.plan, self.results))
-        return [Group(swept, trial, by_trial[trial]) for swept, trial in self.plan.trials.items()]
+        return [
+            Group(swept, trial, {seed: self.results[trial, seed] for seed in self.plan.seeds})
+            for swept, trial in self.plan.trials.items()
+        ]
 
-
-def in_order(plan: SurveyPlan, results: Results) -> Iterator[tuple[Trial, dict[int, Measured]]]:
-    for trial in plan.distinct_trials:
-        yield trial, {seed: results[trial, seed] for seed in plan.seeds}
+    @cached_property
+    def distinct_groups(self) -> list[Group]:
+        """One of each set of `groups` that share their runs."""
+        return list({group.trial: group for group in self.groups}.values())
 
 
 def rows_of(plan: SurveyPlan, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[Row]:
-    shared, names = dict.fromkeys(plan.columns) | trial.settings, measure_names(trial)
-    command = plan.record_command(trial)
-    for seed, measured in by_seed.items():
-        values = dict(zip(names, measure_values(measured), strict=True))
-        yield {**shared, "seed": seed, **values, "record": command and f"{command} --seed {seed}"}
+    shared, command = dict.fromkeys(plan.columns) | trial.settings, plan.record_command(trial)
+    for seed, run in by_seed.items():
+        yield {**shared, "seed": seed, **run, "record": command and f"{command} --seed {seed}"}
 
 
 def object_columns(plan: SurveyPlan) -> list[str]:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from ...kernels import InputError
 from ...kernels.engine.threads import usable_cores
@@ -14,7 +14,8 @@ from ...kernels.world import require_count
 from ..errors import Interrupted
 from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
-from .measuring import Measured
+from .cluster import cluster_workers
+from .columns import Measured
 from .plan import SurveyPlan, make_plan
 from .results import Results, Survey
 from .sweep import Seeds, Sweep
@@ -29,35 +30,9 @@ _CELL_STEPS_PER_TASK, _MOST_RUNS_PER_TASK, _TASKS_PER_WORKER = 1 << 30, 256, 16
 _UNDER_WAY_PER_WORKER = 3
 _SIGNAL_POLL_SECONDS = 0.1
 
-
-class _Task(NamedTuple):
-    trial: Trial
-    seeds: list[int]
-
-
-class _Team(NamedTuple):
-    """Who is to do the work. Nothing starts or connects until there is some."""
-
-    local: int
-    scheduler: str | None
-
-    @classmethod
-    def of(cls, workers: int | None, scheduler: str | None) -> "_Team":
-        if scheduler is not None and workers is not None:
-            raise InputError("a cluster brings its own workers; give --workers or --scheduler")
-        if scheduler is not None and not scheduler.strip():
-            raise InputError("the scheduler's address is empty; give one such as tcp://HOST:8786")
-        count = usable_cores() if workers is None else workers
-        return cls(require_count(count, "workers", minimum=1, maximum=MAX_WORKERS), scheduler)
-
-    def started(
-        self, plan: SurveyPlan, stop: Callable[[], bool]
-    ) -> AbstractContextManager[Workers]:
-        if self.scheduler:
-            from .cluster import cluster_workers
-
-            return cluster_workers(self.scheduler)
-        return closing(LocalWorkers(min(self.local, plan.runs), stop))
+_Task: TypeAlias = tuple[Trial, list[int]]
+_Team: TypeAlias = int | str
+"""Who is to do the work: a number of threads, or a scheduler's address."""
 
 
 def survey(
@@ -81,7 +56,7 @@ def survey(
     that each run leaves; if it is a path, their totals are written there.
     `world_options` are `load_scenario`'s: size, density, topology, pattern and rules.
     """
-    team = _Team.of(workers, scheduler)
+    team = _team(workers, scheduler)
     plan = make_plan(source, seeds, sweep or {}, steps, world_options, perturb, bool(census))
     if isinstance(census, bool) or not census:
         return _surveyed(plan, output, team, progress)
@@ -91,6 +66,21 @@ def survey(
         result = replace(_surveyed(plan, output, team, progress), census_path=Path(census))
         write_objects(result, partial)
     return result
+
+
+def _team(workers: int | None, scheduler: str | None) -> _Team:
+    if scheduler is not None and workers is not None:
+        raise InputError("a cluster brings its own workers; give --workers or --scheduler")
+    if scheduler is not None and not scheduler.strip():
+        raise InputError("the scheduler's address is empty; give one such as tcp://HOST:8786")
+    count = usable_cores() if workers is None else workers
+    return scheduler or require_count(count, "workers", minimum=1, maximum=MAX_WORKERS)
+
+
+def _started(team: _Team, runs: int, stop: Callable[[], bool]) -> AbstractContextManager[Workers]:
+    if isinstance(team, str):
+        return cluster_workers(team)
+    return closing(LocalWorkers(min(team, runs), stop))
 
 
 def _surveyed(
@@ -109,8 +99,9 @@ def _surveyed(
         journal = nullcontext() if ordered == path else table.appending()
         if resumed < plan.runs:
             _complete(plan, results, team, journal, progress)
-        table.write_whole(ordered, results)
-    return Survey(plan, path, results, resumed)
+        result = Survey(plan, path, results, resumed)
+        table.write_whole(ordered, result)
+    return result
 
 
 def _complete(
@@ -125,7 +116,7 @@ def _complete(
     def stop() -> bool:
         return bool(signals)
 
-    with team.started(plan, stop) as workers, journal as append, held_signals() as signals:
+    with _started(team, plan.runs, stop) as workers, journal as append, held_signals() as signals:
         tasks = _tasks(plan, results, workers)
         for trial, by_seed in _finished(tasks, workers, stop):
             if append:
@@ -148,7 +139,7 @@ def _tasks(plan: SurveyPlan, results: Results, workers: Workers) -> Iterator[_Ta
             size = max(min(fair_share, affordable, _MOST_RUNS_PER_TASK), 1)
             if not (batch := list(islice(seeds, size if trial.is_seeded else None))):
                 break
-            yield _Task(trial, batch)
+            yield trial, batch
 
 
 def _finished(

@@ -1,6 +1,8 @@
 """A survey's results in a few lines of text."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from ..text import aligned, counted
 from .columns import value_text
@@ -14,12 +16,11 @@ _MOST_OBJECTS = 5
 def summary_lines(survey: Survey) -> list[str]:
     """A line for each combination of settings, and again for each extra measure."""
     plan = survey.plan
-    once_each = list({group.trial: group for group in survey.groups}.values())
-    lines = [*_heading(survey), *_table(survey, {g: _regimes(survey, g) for g in once_each})]
+    lines = [*_heading(survey), *_table(survey, partial(_regimes, survey))]
     if plan.perturb:
-        lines += _table(survey, {group: _damage(group) for group in once_each})
+        lines += _table(survey, _damage)
     if plan.census:
-        lines += _table(survey, {group: _objects(group) for group in once_each})
+        lines += _table(survey, _objects)
     if len(plan.seeds) > 1 and any(trial.is_seeded for trial in plan.distinct_trials):
         lines += ["", "Ranges and ± are 95% confidence intervals."]
     return lines
@@ -38,10 +39,11 @@ def _heading(survey: Survey) -> list[str]:
     return lines
 
 
-def _table(survey: Survey, cells: dict[Group, dict[str, object]]) -> list[str]:
+def _table(survey: Survey, cells_of: Callable[[Group], dict[str, object]]) -> list[str]:
     rows = [
-        {key: value_text(group.trial.settings.get(key)) or "-" for key in survey.plan.axes} | own
-        for group, own in cells.items()
+        {key: value_text(group.trial.settings.get(key)) or "-" for key in survey.plan.axes}
+        | cells_of(group)
+        for group in survey.distinct_groups
     ]
     names = list(dict.fromkeys(name for row in rows for name in row))
     filled = ([("-" if row.get(name) is None else row[name]) for name in names] for row in rows)

@@ -14,14 +14,11 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
-import msgspec
-
 from ...kernels import InputError
 from ...kernels.registry import is_built_in
-from .columns import parse_measures, value_text
-from .measuring import Measured
+from .columns import Measured, parse_measures, value_text
 from .plan import SurveyPlan
-from .results import Results, Survey, in_order, object_columns, rows_of
+from .results import Results, Survey, object_columns, rows_of
 from .trial import Trial
 
 Append: TypeAlias = Callable[[Trial, Mapping[int, Measured]], None]
@@ -64,11 +61,11 @@ class Table:
             yield lambda trial, by_seed: _write(file, self._lines(trial, by_seed))
             os.fsync(file.fileno())
 
-    def write_whole(self, path: Path, results: Results) -> None:
+    def write_whole(self, path: Path, survey: Survey) -> None:
         with path.open("w", encoding="utf-8", newline="") as file:
             _write(file, [self._header])
-            for trial, by_seed in in_order(self._plan, results):
-                _write(file, self._lines(trial, by_seed))
+            for group in survey.distinct_groups:
+                _write(file, self._lines(group.trial, group.by_seed))
 
     def _lines(self, trial: Trial, by_seed: Mapping[int, Measured]) -> Iterator[list[str]]:
         # No cell can act as a formula: outside text is inside the command, or a safe path.
@@ -126,7 +123,7 @@ class Table:
             seed, trial = int(row["seed"]), self._trials.get(digest)
             if trial and seed in self._seeds:
                 return (trial, seed), parse_measures(trial, row)
-        except (ValueError, msgspec.MsgspecError):
+        except ValueError:
             raise InputError(
                 f"line {number} of {self._path} was changed after the survey wrote it, perhaps by "
                 "a spreadsheet; delete that line to run it again, or choose another output path"

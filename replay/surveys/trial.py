@@ -29,14 +29,6 @@ class Trial:
     perturb: bool = False
     census: bool = False
 
-    @classmethod
-    def of(
-        cls, world: World, steps: int, pattern: str | None, perturb: bool, census: bool
-    ) -> "Trial":
-        settings, cells = world.settings, world.start.opening.cells
-        opening = settings.rules, settings.grid, settings.density, cells
-        return cls(world.family, *opening, steps, pattern, perturb, census)
-
     @cached_property
     def portable(self) -> "Trial":
         """This trial for a machine that may lack its family's source."""

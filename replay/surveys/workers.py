@@ -6,7 +6,8 @@ from functools import partial
 from typing import Protocol, TypeAlias
 
 from ..files.threads import Pool
-from .measuring import Measured, run_seeds
+from .columns import Measured
+from .measuring import run_seeds
 from .trial import Trial
 
 MAX_WORKERS = 1024
