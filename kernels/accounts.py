@@ -1,7 +1,7 @@
 """Puts together the explanation of a cell from its family's declaration."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
@@ -13,6 +13,9 @@ from .grid import Cell
 
 MAX_OFFSET = 8
 """How far from a cell a stored explanation can look."""
+
+Teller: TypeAlias = Callable[[StepView[Any], Cell], Iterable[Any]]
+"""A function that gives a cell's facts, outlines or event."""
 
 
 def explanation_of(
@@ -40,15 +43,18 @@ def explanation_of(
     )
 
 
-def event_namers(
-    family: AnyFamily, declared: bool = True
-) -> Iterator[Callable[[StepView[Any], Cell], list[str]]]:
+def event_of(family: AnyFamily, step: StepView[Any], cell: Cell) -> str | None:
+    """How the cell departs from ordinary Life in this Step, in words, if it does."""
+    return next((words for namer in event_namers(family) for words in namer(step, cell)), None)
+
+
+def event_namers(family: AnyFamily) -> list[Teller]:
     """Functions that each give a cell's event in words, or nothing. The first to speak counts."""
 
     def own(step: StepView[Any], cell: Cell) -> list[str]:
         return [words] if family.event and (words := family.event(step, cell)) else []
 
-    def counted(kind: str) -> Callable[[StepView[Any], Cell], list[str]]:
+    def counted(kind: str) -> Teller:
         counter = family.events[kind]
         return lambda step, cell: (
             [f"left {state(step.board[cell[1], cell[0]])} after the event {kind!r}"]
@@ -56,12 +62,10 @@ def event_namers(
             else []
         )
 
-    yield from [own] if family.event and declared else map(counted, family.events)
+    return [own] if family.event else list(map(counted, family.events))
 
 
-def outliner(
-    family: AnyFamily, declared: bool = True
-) -> Callable[[StepView[Any], Cell], Iterable[Outline]]:
+def outliner(family: AnyFamily) -> Teller:
     """The family's `outlines`, or else one of the square that its circuit reads."""
 
     def square(step: StepView[Any], cell: Cell) -> Iterable[Outline]:
@@ -69,7 +73,7 @@ def outliner(
         label = "neighbors" if radius == 1 else f"cells up to {radius} away"
         return [Outline("neighbors", label, "#00ffff", step.grid.around(cell, radius))]
 
-    return family.outlines if family.outlines and declared else square
+    return family.outlines or square
 
 
 def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
@@ -82,14 +86,13 @@ def _account(family: AnyFamily, step: StepView[Any], cell: Cell) -> StepAccount:
             )
         return [replace(item, stage=family.stage_named(item.stage)) for item in items]
 
-    events = (words for namer in event_namers(family) for words in namer(step, cell))
     outlines = staged(outliner(family)(step, cell), Outline)
     return StepAccount(
         generation=step.generation,
         alive=bool(step.board[cell[1], cell[0]]),
         outcome=family.outcome_label(step.at("outcome", cell)),
         facts=tuple(f for tell in family.fact_functions for f in staged(tell(step, cell), Fact)),
-        event=next(events, None),
+        event=event_of(family, step, cell),
         outlines=tuple(replace(each, cells=tuple(each.cells)) for each in outlines),
     )
 

@@ -2,8 +2,6 @@
 
 import copyreg
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +21,8 @@ if TYPE_CHECKING:
 ENTRY_POINTS = "lifereplay.families"
 FAMILIES: dict[str, AnyFamily] = dict(BUILT_IN)
 """Those loaded so far. `all_families` loads the installed ones too."""
-
-_listeners: list[list[AnyFamily]] = []
+REGISTERED: list[AnyFamily] = []
+"""Each that `register` has been given, in order."""
 
 
 def register(family: AnyFamily) -> AnyFamily:
@@ -32,19 +30,8 @@ def register(family: AnyFamily) -> AnyFamily:
     if not (isinstance(family, Family) and is_built_in(family)):
         _check(family)
     FAMILIES[family.name] = family
-    for heard in _listeners:
-        heard.append(family)
+    REGISTERED.append(family)
     return family
-
-
-@contextmanager
-def registrations() -> Iterator[list[AnyFamily]]:
-    """Collects the families that are registered meanwhile."""
-    _listeners.append([])
-    try:
-        yield _listeners[-1]
-    finally:
-        _listeners.pop()
 
 
 def is_built_in(family: AnyFamily) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import msgspec
 
-from ..accounts import event_namers, outliner
+from ..accounts import event_of, outliner
 from ..errors import InputError, LifeReplayError
 from ..explanation import Fact, Outline
 from ..family import AnyFamily, Counter, Family, Outcome, StepView, Transition
@@ -187,8 +187,7 @@ class Carrier:
 
     def _event(self, step: StepView[Any], cell: Cell) -> str | None:
         if author := self._author(step):
-            said = (words for namer in event_namers(author[0]) for words in namer(author[1], cell))
-            return next(said, None)
+            return event_of(*author, cell)
         return self._reading(step, cell).event()
 
 

@@ -60,10 +60,8 @@ def _restated(circuit: Circuit, gates: list[Gate]) -> list[int]:
             continue
         if op == "inside":
             op, value = "constant", 1
-        first, second, *_ = (
-            *(unmasked or [circuit.parameters[value] if op == "clock" else value]),
-            0,
-        )
+        operands = unmasked or [circuit.parameters[value] if op == "clock" else value]
+        first, second = [*operands, 0][:2]
         numbers.append(len(gates))
         gates.append((op, first, second))  # type: ignore[arg-type]
     return numbers

@@ -4,9 +4,9 @@ Coordinates and the generation are symbols, which can be printed but not compute
 that has not been given yet raises `Question`, so that the caller can try each answer.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -18,11 +18,13 @@ from ..packing import OCCUPANCY
 from ..rules import Rules
 from .script import Anchor, Place
 
-# A printed symbol is one private character, which no change of case or escaping alters.
-_FIRST_MARK, _SIDE = 0xF0000, 2 * MAX_OFFSET + 1
 _ANCHORS: tuple[Anchor, ...] = ("cell", "counterpart")
-_MARKS = re.compile("[\U000f0000-\U000f0fff]")
-_GENERATION = chr(_FIRST_MARK + 0xFFF)
+_OFFSETS = range(-MAX_OFFSET, MAX_OFFSET + 1)
+_COORDINATES = product("xy", _ANCHORS, _OFFSETS, _OFFSETS)
+# A printed symbol is one private character, which no change of case or escaping alters.
+_GENERATION = "\U000f0000"
+_MARKS = {each: chr(code) for code, each in enumerate(_COORDINATES, ord(_GENERATION) + 1)}
+_BLANKS = {ord(mark): "{{{} {} {} {}}}".format(*each) for each, mark in _MARKS.items()}
 
 
 class Untraceable(BaseException):
@@ -47,11 +49,7 @@ class Symbol:
         self.axis, self.place = axis, place
 
     def __repr__(self) -> str:
-        if not self.place:
-            return _GENERATION
-        anchor, dx, dy = self.place
-        kind = 2 * _ANCHORS.index(anchor) + self.axis
-        return chr(_FIRST_MARK + (kind * _SIDE + dx + MAX_OFFSET) * _SIDE + dy + MAX_OFFSET)
+        return _MARKS["xy"[self.axis], *self.place] if self.place else _GENERATION
 
     def __eq__(self, other: object) -> bool:
         if not (isinstance(other, Symbol) and self.place and other.place):
@@ -75,14 +73,7 @@ class Symbol:
 
 def template(text: str) -> str:
     """`text` with a blank for each symbol that was printed in it."""
-
-    def blank(match: re.Match[str]) -> str:
-        if match[0] == _GENERATION:
-            return "{generation}"
-        kind, dx, dy = np.unravel_index(ord(match[0]) - _FIRST_MARK, (4, _SIDE, _SIDE))
-        return f"{{{'xy'[kind % 2]} {_ANCHORS[kind // 2]} {dx - MAX_OFFSET} {dy - MAX_OFFSET}}}"
-
-    return _MARKS.sub(blank, text.replace("{", "{{"))
+    return text.replace("{", "{{").replace(_GENERATION, "{generation}").translate(_BLANKS)
 
 
 def cell_at(place: Place) -> Any:

@@ -94,10 +94,8 @@ def check_script(script: Script, declared: Declaration) -> None:
         require(depths[-1] <= MAX_QUESTIONS, f"node {index} is too many reads from a leaf")
         if isinstance(node, Read):
             bits = arrays.get(node.array, 0)
-            is_whole = len(then) == 2 ** (bits * len(node.at)) and bits in (
-                1,
-                4 * len(node.at) ** 2,
-            )
+            is_readable = bits == 1 or (bits == 4 and len(node.at) == 1)
+            is_whole = is_readable and len(then) == 2 ** (bits * len(node.at))
             require(is_whole, f"node {index} lacks a branch for each value of a declared array")
         if isinstance(node, FactLeaf | OutlineLeaf):
             require(node.stage in stages, f"node {index} names no stage")

@@ -1,17 +1,17 @@
 """Writes a family's `Script` by calling its functions with every value that they read."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, zip_longest
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from ..accounts import event_namers, outliner
+from ..accounts import Teller, event_namers, outliner
 from ..errors import authors_line
 from ..explanation import Fact, Outline
-from ..family import AnyFamily, StepView
-from ..grid import Cell
+from ..family import AnyFamily
 from ..rules import Rules
 from .probe import Asked, Probe, Question, Region, Untraceable, cell_at, place_of, template
 from .script import (
@@ -32,22 +32,19 @@ from .script import (
 MAX_CASES, MAX_BYTES = 20_000, 800_000
 _NO_WORDS = Fact("unexplained", "Why", "", "the family has no words for these values")
 
-Teller: TypeAlias = Callable[[StepView[Any], Cell], Iterable[Any]]
-
 
 def script_of(family: AnyFamily, rules: Rules) -> Script:
-    writer = _Writer(family, rules)
+    writer, plain = _Writer(family, rules), replace(family, outlines=None, event=None)
+
+    def either(own: list[Teller], default: list[Teller], part: str, most: int) -> tuple[int, ...]:
+        troubles, roots = len(writer.untraced), writer.roots(own, part, most)
+        return roots if len(writer.untraced) == troubles else writer.roots(default, part, most)
+
     facts = writer.roots(family.fact_functions, "facts", MAX_FACTS - 1 - len(family.evidence))
     if writer.untraced:
-        facts += writer.roots(list(_plain_facts(family)), "facts", MAX_FACTS)
-    troubles = len(writer.untraced)
-    outlines = writer.roots([outliner(family)], "outlines", MAX_OUTLINES)
-    if len(writer.untraced) > troubles:
-        outlines = writer.roots([outliner(family, declared=False)], "outlines", 1)
-    troubles = len(writer.untraced)
-    events = writer.roots(list(event_namers(family)), "event", 256)
-    if len(writer.untraced) > troubles:
-        events = writer.roots(list(event_namers(family, declared=False)), "event", 256)
+        facts += writer.roots(_plain_facts(family), "facts", MAX_FACTS)
+    outlines = either([outliner(family)], [outliner(plain)], "outlines", MAX_OUTLINES)
+    events = either(event_namers(family), event_namers(plain), "event", 256)
     return Script(tuple(writer.nodes), facts, outlines, events, tuple(writer.untraced[:MAX_FACTS]))
 
 

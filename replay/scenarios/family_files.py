@@ -8,7 +8,7 @@ from types import ModuleType
 
 from ...kernels import FAMILIES, AnyFamily, Family, InputError, LifeReplayError, family_named
 from ...kernels.errors import AuthorError, authors_line
-from ...kernels.registry import registrations
+from ...kernels.registry import REGISTERED
 from ..files.sources import read_limited
 
 MAX_BYTES = 1 << 20
@@ -56,14 +56,14 @@ def _registered_by(path: Path, code: bytes) -> tuple[AnyFamily, ...]:
     module = sys.modules[name] = ModuleType(name)  # msgspec finds annotations through it.
     module.__file__ = str(path)
     sys.path.append(str(path.parent))  # It may import the modules beside it, as a script can.
+    earlier = len(REGISTERED)
     try:
-        with registrations() as families:
-            exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+        exec(compile(code, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         raise _blamed(path, error) from error
     finally:
         sys.path.remove(str(path.parent))
-    return tuple({family.name: family for family in families}.values())
+    return tuple({family.name: family for family in REGISTERED[earlier:]}.values())
 
 
 def _blamed(path: Path, error: BaseException) -> InputError:
