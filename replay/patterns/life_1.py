@@ -11,7 +11,7 @@ from ...kernels.errors import InputError
 from ...kernels.life_rule import LIFE
 from .comments import split_comments, tagged
 from .golly import Overrides, parse_rule_string
-from .pattern import Pattern, Row, check_extent, joined_rows, no_cells, split_lines
+from .pattern import Pattern, Piece, check_extent, no_cells, overlaid, split_lines
 from .plaintext import parse_row
 
 _PAIR = r"([+-]?[0-9]{1,18})[^\S\n]+([+-]?[0-9]{1,18})"
@@ -25,10 +25,10 @@ def parse_life_105(text: str, overrides: Overrides) -> Pattern:
         elif line.startswith("#R") or line == "#N":
             rule_text = line[2:] or LIFE
         elif line and not line.startswith("#"):
-            rows.append(Row(x, y, parse_row(line, number)))
+            rows.append(Piece(x, y, parse_row(line, number)))
             y += 1
     rule, grid, _ = parse_rule_string(rule_text, overrides)
-    cells, position = joined_rows(rows)
+    cells, position = overlaid(rows)
     return Pattern(cells, rule=rule, grid=grid, position=position)
 
 

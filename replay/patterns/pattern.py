@@ -32,12 +32,12 @@ class Pattern:
         return int(np.count_nonzero(self.cells))
 
 
-class Row(NamedTuple):
-    """A horizontal strip of cells that starts at `x, y`, one byte of 0 or 1 for each."""
+class Piece(NamedTuple):
+    """Some cells of a pattern, whose top left is at `x, y`."""
 
     x: int
     y: int
-    states: bytes
+    cells: Cells
 
 
 def no_cells() -> Cells:
@@ -63,15 +63,16 @@ def split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
-def joined_rows(rows: Sequence[Row]) -> tuple[Cells, tuple[int, int]]:
-    """The smallest box that holds all the rows, and its top left."""
-    if not rows:
+def overlaid(pieces: Sequence[Piece]) -> tuple[Cells, tuple[int, int]]:
+    """The smallest box that holds all the pieces, and its top left."""
+    if not pieces:
         return no_cells(), (0, 0)
-    left, top = min(row.x for row in rows), min(row.y for row in rows)
-    width = max(row.x + len(row.states) for row in rows) - left
-    height = max(row.y for row in rows) + 1 - top
+    left, top = min(each.x for each in pieces), min(each.y for each in pieces)
+    width = max(x + cells.shape[1] for x, _, cells in pieces) - left
+    height = max(y + cells.shape[0] for _, y, cells in pieces) - top
     check_extent(width, height)
-    cells = np.zeros((height, width), np.uint8)
-    for x, y, states in rows:
-        cells[y - top, x - left : x - left + len(states)] |= np.frombuffer(states, np.uint8)
-    return cells, (left, top)
+    whole = np.zeros((height, width), np.uint8)
+    for x, y, cells in pieces:
+        rows, columns = cells.shape
+        whole[y - top : y - top + rows, x - left : x - left + columns] |= cells
+    return whole, (left, top)

@@ -9,7 +9,7 @@ from ...kernels.errors import InputError
 from ...kernels.grid import Cells
 from .comments import comment_lines
 from .golly import Overrides
-from .pattern import Pattern, Row, check_extent, joined_rows, split_lines
+from .pattern import Pattern, Piece, check_extent, overlaid, split_lines
 
 DEAD, ALIVE = ".", "O*oX"
 
@@ -27,21 +27,20 @@ def parse_plaintext(text: str, overrides: Overrides) -> Pattern:
     drawn = [(y, number, line) for y, (number, line) in enumerate(picture) if line]
     indent = min((len(line) - len(line.lstrip()) for _, _, line in drawn), default=0)
     check_extent(max((len(line) - indent for _, _, line in drawn), default=0), len(drawn))
-    cells, _ = joined_rows(
-        [Row(0, y, parse_row(line[indent:], number)) for y, number, line in drawn]
-    )
+    rows = [Piece(0, y, parse_row(line[indent:], number)) for y, number, line in drawn]
+    cells, _ = overlaid(rows)
     return Pattern(cells)
 
 
-def parse_row(line: str, number: int) -> bytes:
-    """One byte of 0 or 1 for each character of a picture's line."""
+def parse_row(line: str, number: int) -> Cells:
+    """A picture's line as one row of cells."""
     states = line.encode("ascii", "replace").translate(_STATES)
     if (column := states.find(_STRAY)) >= 0:
         raise InputError(
             f"line {number}: {line[column]!r} is not a cell; draw dead cells as . and live ones "
             "as O or *"
         )
-    return states
+    return np.ndarray((1, len(states)), np.uint8, states)
 
 
 def format_cells(cells: Cells, comments: Iterable[str] = ()) -> bytes:

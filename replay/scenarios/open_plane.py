@@ -1,7 +1,7 @@
 """Follows a pattern on the endless plane, to tell which boards give the same run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ...kernels import Cells, Grid, InputError, World
 from ...kernels.engine.tracing import circuit_of
 from ...kernels.grid import MAX_SIDE, live_box
 from ..files.control import Progress, no_progress
+from .placement import allowed_size
 
 # Boards grow by these sides. Four to a doubling waste little area, and keep the kernels few.
 _SIDES = [side << doublings for doublings in range(7) for side in (80, 96, 112, 128)]
@@ -102,9 +103,8 @@ class _Colony:
         unseen = min(self.clearances()) // self._radius + 1
         steps = min(most, unseen, max(_MIN_STRIDE, max(cells.shape) // 16))
         margin = steps * self._radius
-        board = np.zeros([_side_of(length + 2 * margin) for length in cells.shape], np.uint8)
-        if self.world.family.size_flaw(Grid(*board.shape[::-1])):
-            board = np.zeros((max(board.shape),) * 2, np.uint8)
+        height, width = (_side_of(length + 2 * margin) for length in cells.shape)
+        board = np.zeros(allowed_size(self.world.family, width, height)[::-1], np.uint8)
         board[margin : margin + cells.shape[0], margin : margin + cells.shape[1]] = cells
         board = _like(self.world, board, self.generation).step(steps).board
         self._box = _Box.around(board, top - margin, left - margin)
@@ -121,9 +121,7 @@ def _grown(colony: _Colony) -> Grid:
             "accept a finite world with --size or --topology"
         )
     height, width = (_side_of(side + 1) if clearance < 0 else side for side, clearance in sides)
-    grid = replace(colony.grid, width=width, height=height)
-    square = replace(grid, width=max(grid.shape), height=max(grid.shape))
-    return square if colony.world.family.size_flaw(grid) else grid
+    return Grid(*allowed_size(colony.world.family, width, height), colony.grid.topology)
 
 
 def _side_of(length: int) -> int:

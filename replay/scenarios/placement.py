@@ -11,7 +11,7 @@ from ...kernels.world import DEFAULT_SIDE
 from ..files.sources import blaming
 from ..patterns import Pattern
 from ..patterns.golly import centered
-from ..patterns.pattern import check_extent
+from ..patterns.pattern import Piece, overlaid
 from .toml_file import FLIPPED_AXES
 
 # Half the pattern's length, within these bounds: a glider takes 4 Steps to cross a cell.
@@ -44,30 +44,24 @@ def joined(placements: Sequence[Placement]) -> list[Placement]:
     if len(located) < 2:
         return list(placements)
     label = f"{located[0].label} with the other files that have coordinates"
+    patterns = [each.pattern for each in located]
     with blaming(label):
-        whole = Placement(_overlaid([each.pattern for each in located]), label)
+        cells, position = overlaid([Piece(*p.position, p.cells) for p in patterns if p.position])
+    grid = next((each.grid for each in patterns if each.grid), None)
+    whole = Placement(Pattern(cells, grid=grid, position=position), label)
     return [whole, *(each for each in placements if each not in located)]
 
 
-def _overlaid(patterns: Sequence[Pattern]) -> Pattern:
-    boxes = [(*each.position, *each.cells.shape) for each in patterns if each.position]
-    left, top = min(x for x, *_ in boxes), min(y for _, y, *_ in boxes)
-    width = max(x + columns for x, _, _, columns in boxes) - left
-    height = max(y + rows for _, y, rows, _ in boxes) - top
-    check_extent(width, height)
-    cells = np.zeros((height, width), np.uint8)
-    for pattern, (x, y, rows, columns) in zip(patterns, boxes, strict=True):
-        cells[y - top : y - top + rows, x - left : x - left + columns] |= pattern.cells
-    grid = next((each.grid for each in patterns if each.grid), None)
-    return Pattern(cells, grid=grid, position=(left, top))
+def allowed_size(family: AnyFamily, width: int, height: int) -> tuple[int, int]:
+    """This size, or the square around it if the family cannot use it."""
+    side = max(width, height)
+    return (side, side) if family.size_flaw(Grid(width, height)) else (width, height)
 
 
 def grown_size(placements: Sequence[Placement], family: AnyFamily) -> tuple[int, int]:
     """The default size, or as much more as leaves a margin around every pattern."""
     width, height = (max(sides) for sides in zip(*map(_room_for, placements), strict=True))
-    if family.size_flaw(Grid(width, height)):
-        return max(width, height), max(width, height)
-    return width, height
+    return allowed_size(family, width, height)
 
 
 def _room_for(placement: Placement) -> tuple[int, int]:
@@ -118,8 +112,5 @@ def _own_corner(pattern: Pattern, grid: Grid) -> Cell | None:
         left, top = centered(grid.width, grid.height)
         return pattern.position[0] - left, pattern.position[1] - top
     height, width = pattern.cells.shape
-    return (
-        middle_corner(pattern.cells, grid)
-        if width <= grid.width and height <= grid.height
-        else None
-    )
+    fits = width <= grid.width and height <= grid.height
+    return middle_corner(pattern.cells, grid) if fits else None

@@ -1,7 +1,7 @@
 """The TOML form of a scenario. Every mistake is reported with its key."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
-from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
 import msgspec
@@ -82,11 +82,9 @@ def _parse_toml(data: bytes) -> dict[str, Any]:
 
 
 def _lowercased(table: Mapping[str, Any]) -> dict[str, Any]:
-    keys = [key.lower() for key in table]
-    if len(set(keys)) < len(keys):
-        keys.sort()
-        repeated = next(key for key, following in pairwise(keys) if key == following)
-        raise InputError(f"{repeated!r} is set twice; keep one")
+    keys = Counter(map(str.lower, table))
+    if repeated := [key for key, count in keys.items() if count > 1]:
+        raise InputError(f"{min(repeated)!r} is set twice; keep one")
     return dict(zip(keys, table.values(), strict=True))
 
 
