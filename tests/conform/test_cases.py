@@ -178,7 +178,6 @@ def own_family(rule, rules, flaw):
         evidence={"votes": 4, "outcome": 4},
         facts=lambda step, cell: [count_fact("votes", "Votes", step.at("votes", cell))],
         matched=rule is crossing,
-        size_flaw=lambda grid: "odd" if rule is crossing and grid.cells % 2 else None,
     )
 
 

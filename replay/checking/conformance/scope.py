@@ -42,9 +42,10 @@ class Scope:
         if self.size:
             return self.size == (width, height)
         try:
-            return not self.family.size_flaw(Grid(width, height))
+            self.family.require_size(Grid(width, height))
         except InputError:
             return False
+        return True
 
     def grid(self, width: int, height: int, topology: Topology) -> Grid:
         """That size, or else the nearest that is allowed."""
