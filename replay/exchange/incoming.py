@@ -20,7 +20,7 @@ from .text_boards import text_records
 
 Form: TypeAlias = Literal["npy", "npz", "json", "text", "raw"]
 
-_HEAD_BYTES = 1 << 16
+_HEAD_BYTES, _RAW_BYTES_AT_ONCE = 1 << 16, 1 << 19
 # With any comment or fence before it, so that the error is about JSON. `[gen 1]` is a heading.
 _JSON_START = re.compile(r"(?:(?://|#|```).*+\s*+)*+(?:\{|\[\s*+(?:[^a-zA-Z]|true|false|\Z))")
 _REFUSED = {
@@ -77,13 +77,14 @@ class Incoming:
                 f"{self.label} is raw bytes, which have no size; give --size or --like"
             )
         height, width = shape
-        while data := self.file.read(width * height):
-            if len(data) < width * height:
+        cells = width * height
+        while data := self.file.read(cells * max(1, _RAW_BYTES_AT_ONCE // cells)):
+            if rest := len(data) % cells:
                 raise InputError(
-                    f"{self.label} ends {len(data):,} bytes into a {width}x{height} board; "
+                    f"{self.label} ends {rest:,} bytes into a {width}x{height} board; "
                     "check the size, and write one byte for each cell"
                 )
-            yield np.frombuffer(data, np.uint8).reshape(shape)
+            yield np.frombuffer(data, np.uint8).reshape(-1, height, width)
 
 
 @contextmanager

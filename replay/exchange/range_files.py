@@ -3,6 +3,8 @@
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import IO, Any
 
 import msgspec
@@ -10,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import Cells, World
-from ...kernels.packing import OCCUPANCY
+from ...kernels.packing import OCCUPANCY, unpack
 from ..files.control import Progress
 from ..patterns import format_cells
 from ..runs.frame import Frame
@@ -46,6 +48,20 @@ class Range:
             yield frame
             self.progress(sweep * len(self) + done, sweeps * len(self))
 
+    def boards(self) -> Iterator[Cells]:
+        """The boards of `frames`, without the cost of making a world for each."""
+        run, first, last = self.run, self.first, self.last
+        stored = run.blocks_for(OCCUPANCY, *run.store.frames_covering(first, last))
+        packed = (
+            frame
+            for block in run.with_gaps(stored, first, last)
+            for frame in zip(block.generations.tolist(), block.arrays[OCCUPANCY], strict=True)
+        )
+        for generation, frames in groupby(packed, key=itemgetter(0)):
+            *_, (_, board) = frames
+            yield unpack(board, 1, run.grid.shape)
+            self.progress(generation - first + 1, len(self))
+
 
 def _write_npz(file: IO[bytes], part: Range) -> None:
     """A zip holds one array after another, so the replay is read once for each."""
@@ -68,16 +84,16 @@ def _write_npz(file: IO[bytes], part: Range) -> None:
 
 
 def _write_npy(file: IO[bytes], part: Range) -> None:
-    write_npy(file, np.uint8, part.shape, (frame.occupancy for frame in part.frames()))
+    write_npy(file, np.uint8, part.shape, part.boards())
 
 
 def _write_raw(file: IO[bytes], part: Range) -> None:
-    file.writelines(frame.occupancy.tobytes() for frame in part.frames())
+    file.writelines(board.data for board in part.boards())
 
 
 def _write_text(file: IO[bytes], part: Range) -> None:
-    for frame in part.frames():
-        file.write(format_cells(frame.occupancy, [f"generation {frame.generation}"]) + b"\n")
+    for generation, board in enumerate(part.boards(), part.first):
+        file.writelines([format_cells(board, [f"generation {generation}"]), b"\n"])
 
 
 def _write_json_lines(file: IO[bytes], part: Range) -> None:

@@ -1,8 +1,8 @@
 """Boards as text: a line for each row, with blank lines or headings between the boards."""
 
+import io
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -36,23 +36,27 @@ def text_records(file: IO[str], label: str, shape: Shape | None) -> Iterator[dic
     """
     rows: list[bytes] = []
     heading: dict[str, int] = {}
-    for number, line in enumerate(iter(partial(file.readline, MAX_READ_BYTES), ""), 1):
+    lines, last_height, last_width = _Lines(file, label), 0, 0
+    while line := lines.next():
         row = _row(line.strip())
         if row is None and not _HEADING.match(line.strip()):
-            raise _not_a_row(f"{label}: line {number}", line.strip())
+            raise _not_a_row(lines.place, line.strip())
         if row and rows and len(row) != len(rows[0]):
             raise InputError(
-                f"{label}: line {number} has {len(row)} cells, and the line before {len(rows[0])}; "
+                f"{lines.place} has {len(row)} cells, and the line before {len(rows[0])}; "
                 "write every cell, the dead ones as . or 0"
             )
         rows += [row] if row else []
+        if len(rows) == 1 and row and len(row) == last_width:
+            rows += lines.plain_rows(last_height - 1, last_width)
         if not shape and len(rows) > MAX_SIDE:
             raise InputError(
-                f"{label}: line {number} makes a board of more than {MAX_SIDE} rows",
+                f"{lines.place} makes a board of more than {MAX_SIDE} rows",
                 "put a blank line between boards, or give --size",
             )
         if rows and (not row or (shape and len(rows) * len(row) >= shape[0] * shape[1])):
             yield {**heading, "board": _board(rows)}
+            last_height, last_width = len(rows), len(rows[0])
             rows, heading = [], {}
         if row is None and (numbered := _GENERATION.match(line)):
             heading = {"generation": int(numbered[1])}
@@ -60,6 +64,37 @@ def text_records(file: IO[str], label: str, shape: Shape | None) -> Iterator[dic
         yield {**heading, "board": _board(rows)}
     elif heading:
         raise InputError(f"{label} is cut short after its last heading; write it again, whole")
+
+
+class _Lines:
+    """The lines of a file, one at a time, or the rest of a board at once."""
+
+    def __init__(self, file: IO[str], label: str) -> None:
+        self._file, self._label, self._number = file, label, 0
+        self._put_back: IO[str] | None = None
+
+    @property
+    def place(self) -> str:
+        return f"{self._label}: line {self._number}"
+
+    def next(self) -> str:
+        self._number += 1
+        return (self._put_back and self._put_back.readline()) or self._file.readline(MAX_READ_BYTES)
+
+    def plain_rows(self, count: int, width: int) -> list[bytes]:
+        """The next `count` lines as rows, if each is `width` cells and nothing else.
+
+        If one is not, none is taken, then or later.
+        """
+        if self._put_back:
+            return []
+        text = self._file.read(count * (width + 1))
+        *rows, _ = _states(text).split(bytes([_STRAY]))
+        if len(rows) == count and text[width :: width + 1] == "\n" * count:
+            self._number += count
+            return rows
+        self._put_back = io.StringIO(text + self._file.readline(MAX_READ_BYTES))
+        return []
 
 
 def _row(line: str) -> bytes | None:

@@ -81,6 +81,9 @@ SHAPED = {
     "ruled off": "-----\n".join(picture(board, "01", " ") for board in BOARDS),
     "commas": "\n".join(picture(board, "01", ", ") for board in BOARDS),
     "blocks": "".join(f"t={g}\n{picture(board, '·█')}" for g, board in enumerate(BOARDS)),
+    "a change of style": "\n".join(
+        picture(board, "01", " " * (g == 2)) for g, board in enumerate(BOARDS)
+    ),
     "from Windows": "\ufeff" + "\n".join(map(picture, BOARDS)).replace("\n", " \r\n"),
 }
 UNSHAPED = {
@@ -233,6 +236,9 @@ REFUSED = {
     "Expected `int | null`": lines([ONE | {"width": "wide"}]),
     "line 2 has 2 cells": "..O\n.O\n...\n",
     "line 2: '.?O' is not a row": "..O\n.?O\n...\n",
+    "line 11 has 2 cells": f"{picture(BOARDS[0])}\n" + ".........\n" * 2 + "..\n",
+    "line 18 has 2 cells": f"{picture(BOARDS[0])}\n" * 2 + "...\n..\n",
+    "line 15: '....?....'": f"{picture(BOARDS[0])}\n" + ".........\n" * 6 + "....?....\n",
     "generation 4 has shape (6, 9)": "\n".join(map(picture, BOARDS))[:-10],
     "ends 62 bytes into a 9x7 board": BOARDS.tobytes()[:-1],
     "holds 255": (BOARDS * 255).tobytes(),

@@ -27,6 +27,13 @@ def test_it_is_each_generations_last_frame(long_run, name, span):
             assert np.array_equal(values, {"occupancy": frame.occupancy, **frame.evidence}[name])
 
 
+@pytest.mark.parametrize("span", [(None, None), (21, 590), (303, 303)])
+def test_exported_boards_are_the_same(long_run, tmp_path, span):
+    exported = replay.export(long_run, tmp_path / "boards.bin", first=span[0], last=span[1])
+    with replay.open(long_run) as run:
+        assert exported.path.read_bytes() == run.array("occupancy", *span).tobytes()
+
+
 @pytest.mark.parametrize("frame", [0, 100, 304, 604])
 def test_a_board_rolled_by_a_row_is_refused(long_run, tmp_path, frame):
     path = shutil.copy(long_run, tmp_path)
@@ -36,3 +43,5 @@ def test_a_board_rolled_by_a_row_is_refused(long_run, tmp_path, frame):
         run.array("occupancy")
     with pytest.raises(replay.DamagedReplay), xarray.open_dataset(path, engine="lifereplay") as run:
         run.occupancy.load()
+    with pytest.raises(replay.DamagedReplay):
+        replay.export(path, tmp_path / "boards.txt")
