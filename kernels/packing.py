@@ -1,6 +1,7 @@
 """Cells as replays store them: 1 or 4 bits each, most significant first, rows running on."""
 
-from typing import TypeAlias
+import math
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,7 @@ def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
     if bits == 1:
         flat = np.unpackbits(packed, axis=-1, count=cells)
     else:
-        pairs = packed.astype("<u2")
-        pairs *= 0x1001  # Copies the second cell to the top of the word.
+        pairs = np.multiply(packed, 0x1001, dtype="<u2")  # Copies the second cell to the top.
         pairs >>= 4
         flat = pairs.view(np.uint8)[..., :cells]
     return flat.reshape(*packed.shape[:-1], *shape)
@@ -43,9 +43,14 @@ def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
 
 def populations(boards: Packed) -> NDArray[np.uint32]:
     """The live cells of each frame."""
-    counts: NDArray[np.uint32] = np.bitwise_count(boards).sum(axis=-1, dtype=np.uint32)
+    counts: NDArray[np.uint32] = np.bitwise_count(_in_words(boards)).sum(axis=-1, dtype=np.uint32)
     return counts
 
 
 def differing_frames(a: Packed, b: Packed) -> NDArray[np.bool_]:
-    return np.asarray((a != b).any(axis=-1))
+    return np.asarray((_in_words(a) != _in_words(b)).any(axis=-1))
+
+
+def _in_words(packed: Packed) -> NDArray[Any]:
+    """The same bits in the widest numbers that fill a frame, which NumPy goes through sooner."""
+    return packed.view(f"u{math.gcd(packed.shape[-1], 8)}")

@@ -18,6 +18,7 @@ from .theme import HALO
 _FEW, _MANY, _CELLS_PER_RING = 12, 200, 5000
 READABLE_ZOOM = 12
 """The pixels per cell from which an outline has a dark edge, and can be found unaided."""
+_CELLS_AT_ONCE = 1 << 18
 _DOT_ZOOM, _SMALLEST_TYPE = 6, 10
 
 
@@ -33,11 +34,17 @@ def ring_limit(crop: Box) -> int:
     return min(max(crop.width * crop.height // _CELLS_PER_RING, _FEW), _MANY)
 
 
-def rings_if_rare(color: str, cells: Mask, crop: Box, dotted: bool = False) -> Rings:
-    shown = crop.of(cells.view(np.uint8))
-    found = np.flatnonzero(shown != 0) if np.count_nonzero(shown) <= ring_limit(crop) else ()
-    places = (divmod(int(at), crop.width) for at in found)
-    return Rings(color, tuple((crop.x + x, crop.y + y) for y, x in places), dotted)
+def rings_if_rare(
+    color: str, cells: Cells | Mask, crop: Box, dotted: bool = False, value: int = 1
+) -> Rings:
+    """Rings for the cells that hold `value`, or none if there are too many in the crop."""
+    shown, rows, found = crop.of(cells.view(np.uint8)), 1 + _CELLS_AT_ONCE // crop.width, list[Cell]()
+    for top in range(0, crop.height, rows):  # A common event is given up on in the first strip.
+        places = np.flatnonzero(shown[top : top + rows] == value)
+        if len(found) + len(places) > ring_limit(crop):
+            return Rings(color, (), dotted)
+        found += [divmod(at, crop.width) for at in (places + top * crop.width).tolist()]
+    return Rings(color, tuple((crop.x + x, crop.y + y) for y, x in found), dotted)
 
 
 class Overlay:

@@ -65,9 +65,9 @@ class Narrator:
             return
         for counter in world.family.departures:
             for value in counter.values:
-                cells, dotted = world.evidence[counter.array] == value, counter.array != "outcome"
+                cells, dotted = world.evidence[counter.array], counter.array != "outcome"
                 color = MARKER if dotted else self.palette.colors[value]
-                yield rings_if_rare(color, cells, self.projection.crop, dotted)
+                yield rings_if_rare(color, cells, self.projection.crop, dotted, value)
 
     def _edit(self, frame: Frame) -> tuple[str, list[Rings]]:
         """What the edits of this generation have changed so far."""

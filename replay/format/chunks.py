@@ -28,6 +28,7 @@ from .store import Store
 _CELL_STEPS_PER_CHUNK = 1 << 30
 # About what a board deflates to when a tenth of it is alive at random.
 _NOISE_BITS_PER_CELL = 0.45
+_SAMPLING = 251  # A prime, so that it does not keep to one column.
 
 
 class FilePlan(NamedTuple):
@@ -115,8 +116,9 @@ def deflated_arrays(plan: FilePlan, blocks: list[Block]) -> dict[str, Deflated]:
             return ready[name]
         parts = [block.arrays[name] for block in blocks]
         data = join_frames(parts, plan.grid.cells * bits[name], frames)
+        sample = data[::_SAMPLING]
         # Taken for noise, an array of mostly zeros would inflate at half the speed.
-        return deflate(data, is_noise and 3 * int(np.count_nonzero(data)) > len(data))
+        return deflate(data, is_noise and 3 * int(np.count_nonzero(sample)) > len(sample))
 
     boards = array(OCCUPANCY, is_noise=False)
     is_noise = 8 * len(boards) > _NOISE_BITS_PER_CELL * frames * plan.grid.cells
