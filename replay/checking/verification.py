@@ -34,6 +34,9 @@ from ..format.store import Store
 from ..runs.gaps import simulated, stepper_from
 from ..text import counted
 
+# A longer queue keeps the workers busy, but huge frames would fill the memory.
+_MOST_CELLS_OF_A_LONG_QUEUE = 1 << 21
+
 
 class Verification(msgspec.Struct, frozen=True):
     path: str
@@ -116,7 +119,8 @@ def _beside_loaded(result: Verification, carrier: Carrier, progress: Progress) -
 def _verified(store: Store, progress: Progress) -> Verification:
     problems, steps, fresh = file_problems(store), 0, 0
     opening = submit(lambda: _opening(store.block(0)))
-    tested = ordered_map(partial(_tested, store), _claims(store))
+    ahead = 1 if store.grid.cells > _MOST_CELLS_OF_A_LONG_QUEUE else 3
+    tested = ordered_map(partial(_tested, store), _claims(store), per_worker=ahead)
     try:
         for (block, origin, expected), found in tested:
             if found:
