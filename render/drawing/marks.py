@@ -38,7 +38,8 @@ def rings_if_rare(
     color: str, cells: Cells | Mask, crop: Box, dotted: bool = False, value: int = 1
 ) -> Rings:
     """Rings for the cells that hold `value`, or none if there are too many in the crop."""
-    shown, rows, found = crop.of(cells.view(np.uint8)), 1 + _CELLS_AT_ONCE // crop.width, list[Cell]()
+    shown, rows = crop.of(cells.view(np.uint8)), 1 + _CELLS_AT_ONCE // crop.width
+    found: list[Cell] = []
     for top in range(0, crop.height, rows):  # A common event is given up on in the first strip.
         places = np.flatnonzero(shown[top : top + rows] == value)
         if len(found) + len(places) > ring_limit(crop):
