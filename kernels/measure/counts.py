@@ -1,6 +1,7 @@
 """Counts what happens in each Step of a run, and stops once the rest would only repeat."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +97,9 @@ def tally(world: World, steps: int, progress: Progress = no_progress) -> Tally:
     """Simulate and count `steps` Steps from `world`, stopping early once they only repeat."""
     stepper, events = world.stepper(), tuple(world.family.events.values())
     counts = np.empty((steps + 1, FIRST_COUNTER + len(events)), np.uint64)
-    boards = _Boards(world)
+    kept = Checkpoints[Packed](min(_CHECKPOINT_BYTES // world.packed.nbytes, _MOST_CHECKPOINTS))
+    kept.offer(0, world.packed)
+    boards = partial(_board_after, world, kept)
     done = next_look = 0
     while True:
         # A look for a cycle costs time in proportion to the Steps so far, so the looks thin out.
@@ -112,7 +115,7 @@ def tally(world: World, steps: int, progress: Progress = no_progress) -> Tally:
             next_look = done + done // 16
             if done == steps or (found.cycle and found.cycle.end <= done):
                 return found._replace(stepper=stepper)
-        boards.kept.offer(done, stepper.board)
+        kept.offer(done, stepper.board)
 
 
 class _Recent(NamedTuple):
@@ -130,21 +133,10 @@ class _Recent(NamedTuple):
         return bool(one.tobytes() == other.tobytes())
 
 
-class _Boards:
-    """Makes the board after any Step of a run again, from the nearest earlier one at hand."""
-
-    def __init__(self, world: World) -> None:
-        room = min(_CHECKPOINT_BYTES // world.packed.nbytes, _MOST_CHECKPOINTS)
-        self.kept = Checkpoints[Packed](room)
-        self.kept.offer(0, world.packed)
-        self._world = world
-        self._stepper: Stepper | None = None
-
-    def __call__(self, step: int) -> Packed:
-        nearest, first = self.kept.before(step + 1), self._world.generation
-        if not (self._stepper and nearest <= self._stepper.generation - first <= step):
-            self._stepper = self._world.stepper(self.kept[nearest], first + nearest)
-        return self._stepper.advance(first + step).board
+def _board_after(world: World, kept: Checkpoints[Packed], step: int) -> Packed:
+    """Make the board after some Steps from `world` again, from the nearest one that was kept."""
+    nearest, first = kept.before(step + 1), world.generation
+    return world.stepper(kept[nearest], first + nearest).advance(first + step).board
 
 
 def empty_stays_empty(world: World) -> bool:

@@ -64,12 +64,12 @@ class Clumps:
             return frozenset()
         y, x = np.divmod(self.places_of(group).astype(np.int64), self.grid.width)
         for along, side in (x, self.grid.width), (y, self.grid.height):
-            if self.wraps and _span(along) >= side // 2:
+            if self.wraps and np.ptp(along) >= side // 2:
                 gap, first = _widest_gap(along, side)
                 if not gap:
                     return frozenset()
                 along[along < first] += side
-            if side >= MAX_SIDE and _span(along) >= MAX_SIDE:
+            if side >= MAX_SIDE and np.ptp(along) >= MAX_SIDE:
                 return frozenset()
         alive = (self._gathered(self.marks, group)[:, 0] & 1).view(bool)
         return shape_of(x[alive], y[alive])
@@ -92,10 +92,6 @@ class Clumps:
     def _gathered(self, values: NDArray[Any], group: Group) -> NDArray[Any]:
         bounds = self._bounds
         return np.concatenate([values[bounds[clump] : bounds[clump + 1]] for clump in group])
-
-
-def _span(along: Integers) -> int:
-    return int(along[along.argmax()] - along[along.argmin()])
 
 
 def _widest_gap(along: NDArray[Any], side: int) -> tuple[int, int]:

@@ -66,8 +66,8 @@ def drawn(shape: Shape, margin: int) -> tuple[Cells, int]:
     Its sides are multiples of 64, so that few sizes of board serve every shape.
     """
     x, y = coordinates(shape)
-    left, top = int(x[x.argmin()]) - margin, int(y[y.argmin()]) - margin  # Quicker than `min`.
+    left, top = int(x.min()) - margin, int(y.min()) - margin
     x, y = x - left, y - top
-    board = np.zeros([(int(v[v.argmax()]) + margin) // 64 * 64 + 64 for v in (y, x)], np.uint8)
+    board = np.zeros([(int(v.max()) + margin) // 64 * 64 + 64 for v in (y, x)], np.uint8)
     board[y, x] = 1
     return board, top * ROW + left
