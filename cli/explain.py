@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from . import options
 from .terminal import show, show_json
@@ -24,18 +24,22 @@ def explain(
         ),
     ] = None,
     hold: Annotated[
-        float, Option(metavar="S", help="Seconds for each stage of an animated --render.")
-    ] = 4,
+        float | None,
+        Option(metavar="S", help="Seconds for each stage of an animated --render (default 4)."),
+    ] = None,
 ) -> None:
     """Explain a cell's last and next Step."""
     from .. import replay
 
+    if hold is not None and picture is None:
+        raise BadParameter("there is no animation; add --render FILE.gif", param_hint="--hold")
     place = options.parse_cell(cell)
     explanation = replay.explain(run, place, at=at, frame=frame, depth=depth)
     if picture is not None:
-        from .. import render
+        from ..render.lessons import DEFAULT_HOLD, render_lesson
 
-        render.render_lesson(run, picture, place, at=at, frame=frame, hold=hold)
+        hold = DEFAULT_HOLD if hold is None else hold
+        render_lesson(run, picture, place, at=at, frame=frame, hold=hold)
     if as_json:
         show_json(explanation)
     else:

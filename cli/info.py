@@ -24,11 +24,12 @@ def info(
         Path | None,
         Option("--plot", metavar="FILE", help="Chart the run as .png, .svg or .pdf."),
     ] = None,
-    dpi: options.Dpi = 110,
+    dpi: options.Dpi = None,
 ) -> None:
     """Describe a replay and its regime."""
     from .. import replay
 
+    dpi = options.chart_dpi(dpi, plot)
     with progress_bar("Measuring") as progress:
         summary = replay.info(run, regime, progress)
         if plot:

@@ -14,7 +14,9 @@ NewReplay: TypeAlias = Annotated[
     Path, Option("--output", "-o", metavar="RUN.h5", help="The replay to write.")
 ]
 Force: TypeAlias = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
-Dpi: TypeAlias = Annotated[int, Option("--dpi", metavar="N", help="Dots per inch of a .png chart.")]
+Dpi: TypeAlias = Annotated[
+    int | None, Option("--dpi", metavar="N", help="Dots per inch of a .png chart (default 110).")
+]
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 
 At: TypeAlias = Annotated[
@@ -58,6 +60,12 @@ def parse_rules(assignments: list[str] | None) -> dict[str, str]:
             raise BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint="--set")
         rules[key] = value
     return rules
+
+
+def chart_dpi(dpi: int | None, plot: Path | None) -> int:
+    if dpi is not None and plot is None:
+        raise BadParameter("there is no chart; add --plot FILE", param_hint="--dpi")
+    return 110 if dpi is None else dpi
 
 
 def parse_cell(text: str, option: str = "--cell") -> tuple[int, int]:

@@ -44,7 +44,7 @@ def survey(
         list[str] | None,
         Option("--panel", metavar="A,B", help="Chart only these: map, active, damage, objects."),
     ] = None,
-    dpi: options.Dpi = 110,
+    dpi: options.Dpi = None,
     workers: Annotated[
         int | None, Option("--workers", "-j", metavar="N", help="By default one for each core.")
     ] = None,
@@ -56,7 +56,7 @@ def survey(
     from .. import replay
     from ..replay.surveys.summary import summary_lines
 
-    swept = _parse_sweeps(sweep or [])
+    swept, dpi = _parse_sweeps(sweep or []), options.chart_dpi(dpi, plot)
     panels = [name for names in panel or [] for name in names.split(",")]
     if plot:
         from ..render.charts.survey_chart import chosen_panels, require_survey_chart, survey_chart

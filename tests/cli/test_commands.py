@@ -167,3 +167,16 @@ def test_small_jobs_import_nothing_heavy(run, line, unwanted):
         [sys.executable, "-c", script, *line.split()], capture_output=True, check=True
     )
     assert not set(unwanted) & set(process.stdout.decode().split())
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        ("explain run.h5 --cell 1,1 --hold 4", "add --render"),
+        ("info run.h5 --dpi 110", "add --plot"),
+    ],
+)
+def test_an_option_for_a_picture_that_is_not_asked_for_is_refused(lifereplay, line, remedy):
+    lifereplay("record life -o run.h5 --size 8 --steps 1")
+    result = lifereplay(line)
+    assert (result.status, result.out) == (2, "") and remedy in result.err

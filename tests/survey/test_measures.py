@@ -143,6 +143,7 @@ def test_swept_patterns_stay_text_and_can_be_recorded():
         ("--plot a.png --panel damage", "add --perturb"),
         ("--plot a.png --panel mpa", "unknown panel"),
         ("--panel map", "add --plot"),
+        ("--dpi 200", "add --plot"),
         ("--plot a.png --dpi 0", "dpi cannot be"),
     ],
 )
