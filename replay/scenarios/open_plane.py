@@ -8,7 +8,7 @@ import numpy as np
 from ...kernels import Cells, Grid, InputError, World
 from ...kernels.engine.tracing import circuit_of
 from ...kernels.grid import MAX_SIDE, live_box
-from ..files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from .placement import allowed_size
 
 # Boards grow by these sides. Four to a doubling waste little area, and keep the kernels few.
@@ -18,8 +18,10 @@ _MIN_STRIDE = 32
 
 def has_open_plane(world: World) -> bool:
     """Whether its rules mean anything without edges: no matching, and empty space stays empty."""
+    from ...kernels.measure.counts import empty_stays_empty  # A soup's `record` does without it.
+
     empty = np.zeros((_SIDES[0], _SIDES[0]), np.uint8)
-    return not (world.family.matched or _like(world, empty).step().population)
+    return not world.family.matched and empty_stays_empty(_like(world, empty))
 
 
 def first_at_edge(world: World, steps: int, progress: Progress = no_progress) -> int | None:

@@ -141,6 +141,13 @@ def test_an_empty_board_that_one_clock_alone_fills_is_not_extinct():
     assert row["regime"] == "too short"
 
 
+def test_a_rule_whose_clock_fills_empty_space_has_no_open_plane(lifereplay):
+    rewrite("proposal | spared", "proposal | kernels.planes.every(5)")
+    result = lifereplay("record truce.py --pattern glider --steps 200 -o run.h5")
+    assert "120x120" in result.out and not result.err
+    assert lifereplay("step run.h5 --steps 500").status == 0
+
+
 def test_clocks_that_take_longer_than_any_run_to_repeat_give_no_period():
     clocks = "kernels.planes.every(10**15) ^ kernels.planes.every(10**15 + 5 - rules.mourners)"
     rewrite("proposal | spared", f"board & ~({clocks})")
