@@ -18,6 +18,8 @@ Measured: TypeAlias = Row
 
 REGIME_FIELDS = ("settled_at", "period", "abrupt_changes", "activity")
 """The columns that are fields of the run's `Regime`."""
+OBJECT_COLUMNS = ("apgcode", "name", "period", "displacement", "count", "share", "runs")
+"""Those of the census's own table, between the swept settings and an example of a run."""
 _ObjectFields: TypeAlias = tuple[str, str | None, int, int, tuple[int, int], int]
 _WHOLE_NUMBER = int | None
 _TYPES: dict[str, Any] = {"activity": float | None, "objects": list[_ObjectFields]}

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,12 +19,13 @@ from ..scenarios.family_files import FILES, is_python
 from ..scenarios.loading import Scenario, family_of, load_scenario, rules_for
 from ..scenarios.open_plane import with_room
 from ..text import printable
-from .columns import measure_names
+from .columns import OBJECT_COLUMNS, measure_names
 from .sweep import MAX_COMBINATIONS, MAX_RUNS, WORLD_KEYS, Seeds, Sweep, parse_seeds, parse_sweep
 from .trial import Trial
 
 Swept: TypeAlias = tuple[Any, ...]
 """A value of each swept setting."""
+_FIXED_SETTINGS = ("family", "size", "topology", "density", "steps")
 
 
 class LeftOut(NamedTuple):
@@ -112,6 +114,7 @@ def make_plan(
     _add_trials(plan)
     if not plan.trials:
         raise InputError(plan.left_out[0].reason)
+    _refuse_shared_names(plan)
     if len(plan.seeds) > 1 and not any(trial.is_seeded for trial in plan.distinct_trials):
         plan.notes += (
             "the opening has no soup, so every seed gives the same run; add --density to vary it",
@@ -136,6 +139,19 @@ def _refuse_excess(plan: SurveyPlan) -> None:
     ):
         if count > limit:
             raise InputError(f"{count:,} {what} are more than {limit:,}", "split the survey")
+
+
+def _refuse_shared_names(plan: SurveyPlan) -> None:
+    """A family names its own rules and counters, and each of them becomes a column."""
+    tables = [[*plan.columns, "check"], [*plan.axes, *OBJECT_COLUMNS] if plan.census else []]
+    for trial in {trial.family: trial for trial in plan.distinct_trials}.values():
+        tables.append([*_FIXED_SETTINGS, *trial.rules.as_dict(), *measure_names(trial)])
+    for names in tables:
+        if shared := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(
+                f"the survey would have two columns named {shared[0]}",
+                "rename that rule or counter in the family's source",
+            )
 
 
 def _add_trials(plan: SurveyPlan) -> None:

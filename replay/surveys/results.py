@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ...kernels.measure.regime import REGIMES, RegimeName
-from .columns import Measured, Row
+from .columns import OBJECT_COLUMNS, Measured, Row
 from .groups import Group
 from .plan import SurveyPlan
 from .trial import Trial
@@ -64,8 +64,7 @@ def rows_of(plan: SurveyPlan, trial: Trial, by_seed: Mapping[int, Measured]) -> 
 
 
 def object_columns(plan: SurveyPlan) -> list[str]:
-    kind = "apgcode", "name", "period", "displacement"
-    return [*plan.axes, *kind, "count", "share", "runs", "seed", "record"]
+    return [*plan.axes, *OBJECT_COLUMNS, "seed", "record"]
 
 
 def _object_rows(plan: SurveyPlan, group: Group) -> Iterator[Row]:

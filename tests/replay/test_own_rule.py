@@ -148,6 +148,24 @@ def test_a_rule_whose_clock_fills_empty_space_has_no_open_plane(lifereplay):
     assert lifereplay("step run.h5 --steps 500").status == 0
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "options"),
+    [
+        ("mourners", "period", ""),
+        ("mourners", "density", ""),
+        ("mourners", "seed", ""),
+        ("mourners", "truces", ""),
+        ("mourners", "share", "--sweep share=3,4 --census objects.csv"),
+        ("truces", "population", ""),
+    ],
+)
+def test_a_survey_refuses_a_name_that_another_column_has(lifereplay, old, new, options):
+    rewrite(old, new)
+    result = lifereplay(f"survey truce.py -o t.csv --size 8 -n 5 --seeds 1 {options}")
+    assert result.status == 2 and f"two columns named {new}" in result.err
+    assert not list(Path().glob("*.csv*"))
+
+
 def test_clocks_that_take_longer_than_any_run_to_repeat_give_no_period():
     clocks = "kernels.planes.every(10**15) ^ kernels.planes.every(10**15 + 5 - rules.mourners)"
     rewrite("proposal | spared", f"board & ~({clocks})")
