@@ -5,7 +5,7 @@ what was asked, and the engine compiles that into a kernel.
 """
 
 import operator
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -40,6 +40,20 @@ class Plane:
 
     def __bool__(self) -> bool:
         raise TypeError("a plane is not one truth value; use &, |, ~ or choose()")
+
+
+def sources(
+    planes: Iterable[Plane], stop_at: Callable[[Plane], bool] = lambda plane: False
+) -> list[Plane]:
+    """`planes` and all that they are computed from, looking no further back than `stop_at`."""
+    found: dict[Plane, None] = {}
+    waiting = list(planes)
+    while waiting:
+        plane = waiting.pop()
+        if plane not in found:
+            found[plane] = None
+            waiting += () if stop_at(plane) else plane.args
+    return list(found)
 
 
 def switch(on: bool) -> Plane:

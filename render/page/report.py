@@ -8,8 +8,7 @@ import msgspec
 
 from ...kernels import LifeReplayError
 from ...replay import Check
-from ...replay.checking.discovery import files_in
-from ...replay.checking.goldens import status_totals
+from ...replay.checking.goldens import failures_first, files_behind, status_totals
 from ...replay.text import printable
 from .document import write_html
 from .failures import failure_page
@@ -52,12 +51,12 @@ def write_report(
         shell=framed.replace("<", r"\u003c"),
         script=script,
     )
-    write_html(html, path, files_in([*inputs, *(check.path for check in checks)]))
+    write_html(html, path, files_behind(checks, inputs))
 
 
 def _entries(checks: Sequence[Check]) -> Iterator[str]:
     pages = size = 0
-    for check in sorted(checks, key=lambda check: (check.ok, check.status == "passed")):
+    for check in failures_first(checks):
         payload, lack = _payload(check, has_room=pages < MAX_PAGES and size < MAX_BYTES)
         status = f'<strong class="{"good" if check.ok else "bad"}">{check.status}</strong>'
         line = f'{status} <b>{_text(check.path)}</b> <span class="summary">'

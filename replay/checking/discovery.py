@@ -1,7 +1,6 @@
 """Finds the replays and scenarios under a folder, following links, and what hides any."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
@@ -70,8 +69,3 @@ def pairs_of(goldens: Path, seeds: Path) -> tuple[dict[Path, Path], dict[Path, s
         if obstacles.keys().isdisjoint([golden, seed, *golden.parents, *seed.parents])
     }
     return visible, obstacles
-
-
-def files_in(paths: Iterable[str | Path]) -> list[Path]:
-    """The paths, with each folder replaced by the files under it."""
-    return [file for path in paths for file in Listing(Path(path)).files]

@@ -85,6 +85,17 @@ def status_totals(checks: Sequence[Check]) -> str:
     return f"{counted(len(checks), 'replay')}: " + ", ".join(f"{n} {s}" for s, n in counts.items())
 
 
+def failures_first(checks: Iterable[Check]) -> list[Check]:
+    """In a report's order: those that are not ok, those that changed a golden, then the rest."""
+    return sorted(checks, key=lambda check: (check.ok, check.status == "passed"))
+
+
+def files_behind(checks: Iterable[Check], inputs: Iterable[str | Path]) -> list[Path]:
+    """What a report must not replace: the checked files, and those in or under `inputs`."""
+    paths = [*inputs, *(check.path for check in checks)]
+    return [file for path in paths for file in Listing(Path(path)).files]
+
+
 def _jobs(
     path: Path, against: str | Path | None, seeds: str | Path | None, update: bool
 ) -> dict[Path, _Job]:

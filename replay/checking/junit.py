@@ -5,8 +5,7 @@ from pathlib import Path
 
 from ..files.output import staged_output
 from ..text import printable
-from .discovery import files_in
-from .goldens import Check
+from .goldens import Check, files_behind
 
 
 def write_junit(
@@ -41,6 +40,5 @@ def write_junit(
             failure = ElementTree.SubElement(case, tag, message=printable(check.summary))
             failure.text = "\n".join(map(printable, [check.summary, *check.details()]))
     ElementTree.indent(root)
-    kept = files_in([*inputs, *(check.path for check in checks)])
-    with staged_output(path, inputs=kept) as partial:
+    with staged_output(path, inputs=files_behind(checks, inputs)) as partial:
         ElementTree.ElementTree(root).write(partial, encoding="utf-8", xml_declaration=True)

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from ..files.output import staged_output
 from ..text import printable
-from .discovery import files_in
-from .goldens import Check, status_totals
+from .goldens import Check, failures_first, files_behind, status_totals
 
 _MOST_DETAILED = 50  # GitHub drops a summary of more than a megabyte.
 
@@ -16,16 +15,14 @@ def write_markdown(
     checks: Sequence[Check], path: str | Path, inputs: Iterable[str | Path] = ()
 ) -> None:
     """Write a report that leads with the failures. No file in or under `inputs` is replaced."""
-    kept = files_in([*inputs, *(check.path for check in checks)])
-    with staged_output(path, inputs=kept) as partial:
+    with staged_output(path, inputs=files_behind(checks, inputs)) as partial:
         partial.write_text("\n".join(_lines(checks)) + "\n", encoding="utf-8")
 
 
 def _lines(checks: Sequence[Check]) -> Iterator[str]:
     """Users' text goes only in code, where no markup, link, mention or emoji is made of it."""
     yield f"## lifereplay verify: {status_totals(checks)}\n"
-    ordered = sorted(checks, key=lambda check: (check.ok, check.status == "passed"))
-    for number, check in enumerate(ordered):
+    for number, check in enumerate(failures_first(checks)):
         status = check.status if check.ok else f"**{check.status.upper()}**"
         yield f"- {status} {_span(check.path)}: {_span(check.summary)}"
         if number < _MOST_DETAILED and (details := check.details()):

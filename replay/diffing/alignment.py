@@ -51,7 +51,7 @@ def readable_blocks(run: Replay, first_frame: int, first: int, last: int) -> Ite
         run.damage.append(damage.problem)
 
 
-def paired(*streams: Iterator[Block]) -> Iterator[Pair]:
+def side_by_side(*streams: Iterator[Block]) -> Iterator[Pair]:
     """The frames of two runs, side by side."""
     heads: list[Block | None] = [None, None]
     latest: Pair | None = None

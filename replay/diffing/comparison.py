@@ -19,7 +19,7 @@ from ..format.schema import STEP, Config
 from ..format.store import Store
 from ..runs.reader import Replay
 from ..text import counted
-from .alignment import Pair, edits_at, first_frames, identical_frames, paired, readable_blocks
+from .alignment import Pair, edits_at, first_frames, identical_frames, readable_blocks, side_by_side
 from .cell_table import HEADER, differing_rows
 from .culprit import Side, divergence
 from .difference import Difference, Divergence, GenerationCount, SettingDifference
@@ -74,7 +74,8 @@ class _Comparison:
             return
         identical = identical_frames(a.store, b.store, progress)
         resume = a.store.generation(identical - 1) if identical else first
-        for pair in paired(*(readable_blocks(run, start, resume, last) for run, start in starts)):
+        streams = (readable_blocks(run, start, resume, last) for run, start in starts)
+        for pair in side_by_side(*streams):
             self._compare(pair, table)
             self._compared = first, int(pair.a.generations[-1])
             progress(self._compared[1] - first, last - first)

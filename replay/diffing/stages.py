@@ -1,12 +1,12 @@
 """The order in which a Step computes its arrays, read from the rule's planes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from ...kernels import AnyFamily, Rules
 from ...kernels.engine.tracing import traced
 from ...kernels.packing import OCCUPANCY
-from ...kernels.planes import Plane
+from ...kernels.planes import Plane, sources
 
 _WITHIN_A_CELL = {"and", "or", "xor", "not", "choose", "switch", "constant", "clock"}
 
@@ -34,17 +34,3 @@ def stage_order(family: AnyFamily, rules: Rules) -> tuple[str, ...]:
 
 def reads_other_cells(plane: Plane) -> bool:
     return plane.op not in _WITHIN_A_CELL
-
-
-def sources(
-    planes: Iterable[Plane], stop_at: Callable[[Plane], bool] = lambda plane: False
-) -> list[Plane]:
-    """`planes` and all that they are computed from, looking no further back than `stop_at`."""
-    found: dict[Plane, None] = {}
-    waiting = list(planes)
-    while waiting:
-        plane = waiting.pop()
-        if plane not in found:
-            found[plane] = None
-            waiting += () if stop_at(plane) else plane.args
-    return list(found)

@@ -15,7 +15,7 @@ Indexes: TypeAlias = NDArray[np.intp]
 BOARD_WORDS = {"bounded": "a bounded board", "torus": "a torus"}
 
 
-class Range(NamedTuple):
+class Vicinity(NamedTuple):
     """The cells that may have caused a cell's mistake."""
 
     words: str
@@ -23,21 +23,21 @@ class Range(NamedTuple):
     through_pairs: bool = False
 
 
-AT = Range("", 0)
-_ALONE = (AT, Range("at or beside a cell ", 1), Range("within two of a cell ", 2))
+AT = Vicinity("", 0)
+_ALONE = (AT, Vicinity("at or beside a cell ", 1), Vicinity("within two of a cell ", 2))
 _PAIRED = (
     *_ALONE,
-    Range("in a pair with an end ", 0, through_pairs=True),
-    Range("at or beside a pair with an end ", 1, through_pairs=True),
+    Vicinity("in a pair with an end ", 0, through_pairs=True),
+    Vicinity("at or beside a pair with an end ", 1, through_pairs=True),
 )
 
 
-def ranges(world: World) -> tuple[Range, ...]:
+def vicinities(world: World) -> tuple[Vicinity, ...]:
     return _PAIRED if world.matching else _ALONE
 
 
-def surroundings(world: World, cells: Indexes, within: Range) -> dict[str, Cells]:
-    """Tables with a row for each of `cells`, and a column for each cell within its range.
+def surroundings(world: World, cells: Indexes, within: Vicinity) -> dict[str, Cells]:
+    """Tables with a row for each of `cells`, and a column for each cell in its vicinity.
 
     One for each evidence array holds its values. One for each place holds 1 for a cell in it.
     """
@@ -47,7 +47,7 @@ def surroundings(world: World, cells: Indexes, within: Range) -> dict[str, Cells
     return {name: array.take(near) for name, array in evidence} | places
 
 
-def _near(world: World, cells: Indexes, within: Range) -> Indexes:
+def _near(world: World, cells: Indexes, within: Vicinity) -> Indexes:
     grid, radius = world.grid, within.radius
     dy, dx = np.indices((2 * radius + 1,) * 2).reshape(2, -1) - radius
     y, x = np.divmod(cells[:, np.newaxis], grid.width)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...kernels import Cells, World
 from ...kernels.grid import Mask
-from .surroundings import AT, Indexes, Range, ranges, surroundings
+from .surroundings import AT, Indexes, Vicinity, surroundings, vicinities
 
 _MOST_WRONG, _MOST_OTHERS = 2_000, 16_000
 _COMMONEST = (0.8, 0.5, 0.4)
@@ -24,7 +24,7 @@ class Sample(NamedTuple):
 
 
 class _Trait(NamedTuple):
-    within: Range
+    within: Vicinity
     name: str
     """An evidence array, or the words for a place."""
     values: tuple[int, ...]
@@ -33,13 +33,13 @@ class _Trait(NamedTuple):
         return np.asarray(np.isin(np.arange(16), self.values).take(table).any(axis=1))
 
 
-def _tables(samples: Sequence[Sample], wrong: bool, most: int) -> dict[tuple[Range, str], Cells]:
+def _tables(samples: Sequence[Sample], wrong: bool, most: int) -> dict[tuple[Vicinity, str], Cells]:
     """The `surroundings` of the samples' wrong or right cells, of at most about `most` in all."""
     counts = [np.count_nonzero(s.wrong) if wrong else s.wrong.size for s in samples]
     share = min(1, most / max(1, sum(counts)))
     chosen = [(s.world, _chosen(s.wrong.ravel(), wrong, share)) for s in samples]
-    tables: dict[tuple[Range, str], Cells] = {}
-    for within in ranges(samples[0].world):
+    tables: dict[tuple[Vicinity, str], Cells] = {}
+    for within in vicinities(samples[0].world):
         parts = [surroundings(world, cells, within) for world, cells in chosen]
         tables |= {(within, name): np.concatenate([p[name] for p in parts]) for name in parts[0]}
     return tables
@@ -73,7 +73,7 @@ def shared_traits(samples: Sequence[Sample]) -> list[str]:
     return [_words(trait, samples) for trait in _telling(candidates, *counts)]
 
 
-def _possible_traits(within: Range, name: str, table: Cells, is_place: bool) -> list[_Trait]:
+def _possible_traits(within: Vicinity, name: str, table: Cells, is_place: bool) -> list[_Trait]:
     """One for each value in the wrong cells' table, or one for a few that they hold themselves."""
     met = (1,) if is_place else tuple(np.flatnonzero(np.bincount(table.ravel())).tolist())
     if within == AT and 1 < len(met) <= len(table) // 4:

@@ -18,7 +18,7 @@ from ...family import AnyFamily, Transition
 from ...grid import Cells, Grid
 from ...life_rule import LIFE
 from ...packing import pack, unpack
-from ...planes import NOWHERE, Plane, apply_life, neighbor_count
+from ...planes import NOWHERE, Plane, apply_life, neighbor_count, sources
 from ...rules import Rules
 from ...settings import Settings
 from .shapes import Shape, drawn, moved, shape_of
@@ -142,9 +142,4 @@ def _subsets(values: list[int]) -> Iterator[tuple[int, ...]]:
 
 def _gates(root: Plane, op: str) -> list[Plane]:
     """The planes of kind `op` that `root` is computed from."""
-    seen, waiting = {root: None}, [root]
-    while waiting:
-        fresh = dict.fromkeys(arg for arg in waiting.pop().args if arg not in seen)
-        seen |= fresh
-        waiting += fresh
-    return [plane for plane in seen if plane.op == op]
+    return [plane for plane in sources([root]) if plane.op == op]

@@ -16,8 +16,7 @@ from ....kernels import AnyFamily, Cells, Grid, Rules
 from ....kernels.engine.tracing import traced
 from ....kernels.grid import Mask
 from ....kernels.matching import paired
-from ....kernels.planes import Plane
-from ...diffing.stages import sources
+from ....kernels.planes import Plane, sources
 from ...diffing.surroundings import Indexes
 from .boards import EVERY_3X3, tiled
 from .protocol import Case

@@ -137,17 +137,14 @@ class Conformance(msgspec.Struct, frozen=True):
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
-    def lines(self) -> list[str]:
-        status = self.status if self.ok else self.status.upper()
-        return [f"{status} {self.family}: {self.summary}", *self.details()]
-
     def as_check(self) -> Check:
         """The result as `write_junit` takes it."""
         problems = tuple(map(Problem, self.lines()))
         return Check(self.family, self.status, self.summary, problems, seconds=self.seconds)
 
-    def details(self) -> list[str]:
-        lines = self.coverage.lines() if self.ok else []
+    def lines(self) -> list[str]:
+        lines = [f"{self.status if self.ok else self.status.upper()} {self.family}: {self.summary}"]
+        lines += self.coverage.lines() if self.ok else []
         reasons = sorted(self.skipped.items(), key=lambda item: -item[1])[:_REASONS_SHOWN]
         lines += [f"  skipped {counted(count, 'case')}: {reason}" for reason, count in reasons]
         for section in (*(f.lines() for f in self.failures), self.proof):

@@ -16,10 +16,10 @@ from .diagnosis import Diagnosis
 from .protocol import Ask, Case, ProgramError, Reply, spelled_reply
 from .result import Conformance, Failure, Trouble
 from .scope import Scope
+from .score import Score
 from .shrinking import Shrinker
 from .subject import Program, asking
 from .suite import Suite
-from .tally import Tally
 
 
 def conform(
@@ -60,7 +60,7 @@ def assert_conforms(family: str | AnyFamily, program: Program, **options: Any) -
 
 class _Run:
     def __init__(self, suite: Suite) -> None:
-        self._suite, self._tally, self._began = suite, Tally(suite), time.monotonic()
+        self._suite, self._score, self._began = suite, Score(suite), time.monotonic()
         self._shrinker: Shrinker | None = None
         self._shared: list[str] = []
         self._earlier: list[dict[str, Any]] = []
@@ -69,14 +69,14 @@ class _Run:
         for reply in map(ask, chain(self._suite.cases(progress), self._second_chances())):
             if reply.wrong_array:
                 return self._explain(ask, reply)
-            self._tally.add(reply)
+            self._score.add(reply)
 
     def _second_chances(self) -> Iterator[Case]:
         """For a program that skips most sizes: what it thereby missed, at a size that it takes."""
         self._suite.proving = False
-        if grid := self._tally.size_to_retry():
+        if grid := self._score.size_to_retry():
             suite = Suite(replace(self._suite.scope, size=(grid.width, grid.height)), False)
-            for rules in self._tally.settings_to_retry():
+            for rules in self._score.settings_to_retry():
                 yield from suite.under(rules)
 
     def _explain(self, ask: Ask, first: Reply) -> None:
@@ -92,9 +92,9 @@ class _Run:
     def result(self, trouble: Trouble | None) -> Conformance:
         failures = (self._failure(self._shrinker.best),) if self._shrinker else ()
         flaw = str(failures[0]) if failures else trouble.message if trouble else self._gap()
-        coverage = self._tally.coverage(finished=not flaw)
+        coverage = self._score.coverage(finished=not flaw)
         passed = f"right in {counted(coverage.cases, 'case')} of {coverage.cells:,} cells"
-        if skipped := self._tally.skipped.total():
+        if skipped := self._score.skipped.total():
             passed += f"; it skipped {skipped:,}"
         return Conformance(
             ok=not flaw,
@@ -104,7 +104,7 @@ class _Run:
             failures=failures,
             error=trouble,
             coverage=coverage,
-            skipped=dict(self._tally.skipped),
+            skipped=dict(self._score.skipped),
             proof=self._proof() if self._suite.windows and not flaw else (),
             seconds=round(time.monotonic() - self._began, 3),
         )
@@ -112,9 +112,9 @@ class _Run:
     def _gap(self) -> str | None:
         """Why a run without a mistake still fails, if it does."""
         remedy = "narrow the cases with --set, --size and --topology to what it supports"
-        if not self._tally.answered:
+        if not self._score.answered:
             return f"nothing was checked, since the program skipped every case; {remedy}"
-        if gaps := self._tally.gaps_in_proof:
+        if gaps := self._score.gaps_in_proof:
             return f"the program skipped {counted(gaps, 'board')} that the proof needs; {remedy}"
         return None
 

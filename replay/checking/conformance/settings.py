@@ -94,7 +94,7 @@ def valid_rules(family: AnyFamily, values: Mapping[str, object]) -> Rules | None
     return rules
 
 
-class Settings(NamedTuple):
+class SettingsToTry(NamedTuple):
     """The rules to try, in three groups that are ever further from `base`."""
 
     main: list[Rules]
@@ -106,7 +106,7 @@ class Settings(NamedTuple):
     """Whether they are all that the free settings allow."""
 
 
-def settings_to_try(family: AnyFamily, base: Rules, free: Mapping[str, Choices]) -> Settings:
+def settings_to_try(family: AnyFamily, base: Rules, free: Mapping[str, Choices]) -> SettingsToTry:
     seen: set[Rules] = set()
 
     def new(rows: Iterable[Values]) -> list[Rules]:
@@ -125,7 +125,7 @@ def settings_to_try(family: AnyFamily, base: Rules, free: Mapping[str, Choices])
         else _pairwise(family, main, free)
     )
     far = sorted(new(rows), key=lambda rules: len(rules.changes()))
-    return Settings(main, near, far, few and all(each.complete for each in free.values()))
+    return SettingsToTry(main, near, far, few and all(each.complete for each in free.values()))
 
 
 def _pairwise(

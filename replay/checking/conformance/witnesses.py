@@ -17,8 +17,8 @@ from ....kernels import AnyFamily, Cells, Grid, Rules, Transition, World
 from ....kernels.engine.circuit import Circuit, Wiring, build_circuit
 from ....kernels.engine.tracing import circuit_of, traced
 from ....kernels.packing import OCCUPANCY
-from ....kernels.planes import Number, Plane
-from ...diffing.stages import reads_other_cells, sources
+from ....kernels.planes import Number, Plane, sources
+from ...diffing.stages import reads_other_cells
 from .boards import EVERY_3X3, tiled
 from .protocol import Case
 from .windows import MAX_RADIUS, Windows
@@ -67,7 +67,7 @@ class Taps:
         return values
 
 
-class Pool(NamedTuple):
+class WindowPool(NamedTuple):
     windows: Cells
     """`[window, y, x]`."""
     complete: bool
@@ -79,20 +79,20 @@ class Witnesses:
 
     def __init__(self, family: AnyFamily) -> None:
         self._family = family
-        self._pools: dict[Wiring, Pool] = {}
+        self._pools: dict[Wiring, WindowPool] = {}
         self.pool = cache(self._pool)
 
-    def _pool(self, rules: Rules) -> Pool:
+    def _pool(self, rules: Rules) -> WindowPool:
         circuit = whole_circuit(self._family, rules)
         if circuit.radius <= 1:
-            return Pool(EVERY_3X3, not circuit.clocks)
+            return WindowPool(EVERY_3X3, not circuit.clocks)
         wiring, wires = wires_of(self._family, rules)
         if wiring not in self._pools:
             searchable = circuit.radius <= MAX_RADIUS and len(wires) <= _MOST_WIRES
             self._pools[wiring] = (
-                Pool(self._searched(rules, wires, circuit.radius), not circuit.clocks)
+                WindowPool(self._searched(rules, wires, circuit.radius), not circuit.clocks)
                 if searchable and len(self._pools) < _MOST_SEARCHES
-                else Pool(_random_windows(circuit.radius), False)
+                else WindowPool(_random_windows(circuit.radius), False)
             )
         return self._pools[wiring]
 

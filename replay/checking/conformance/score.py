@@ -15,7 +15,7 @@ from .witnesses import combinations, whole_circuit
 _USUAL_SIDE = 60
 
 
-class Tally:
+class Score:
     def __init__(self, suite: Suite) -> None:
         self._suite = suite
         self.skipped: Counter[str] = Counter()
