@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...kernels import Cells, Grid, InputError, World
+from ...kernels import AnyFamily, Cells, Grid, InputError, World
 from ...kernels.engine.tracing import circuit_of
 from ...kernels.grid import MAX_SIDE, live_box
 from ...kernels.progress import Progress, no_progress
-from .placement import allowed_size
 
 # Boards grow by these sides. Four to a doubling waste little area, and keep the kernels few.
 _SIDES = [side << doublings for doublings in range(7) for side in (80, 96, 112, 128)]
@@ -49,6 +48,12 @@ def with_room(world: World, steps: int, progress: Progress = no_progress) -> Wor
     sides = zip(colony.grid.shape, world.grid.shape, strict=True)
     board = np.pad(world.board, [((new - old) // 2,) for new, old in sides])
     return _like(world, board, world.generation, world.settings.density)
+
+
+def allowed_size(family: AnyFamily, width: int, height: int) -> tuple[int, int]:
+    """This size, or the square around it if the family cannot use it."""
+    side = max(width, height)
+    return (side, side) if family.size_flaw(Grid(width, height)) else (width, height)
 
 
 @dataclass

@@ -12,6 +12,7 @@ from ..files.sources import blaming
 from ..patterns import Pattern
 from ..patterns.golly import centered
 from ..patterns.pattern import Piece, overlaid
+from .open_plane import allowed_size
 from .toml_file import FLIPPED_AXES
 
 # Half the pattern's length, within these bounds: a glider takes 4 Steps to cross a cell.
@@ -50,12 +51,6 @@ def joined(placements: Sequence[Placement]) -> list[Placement]:
     grid = next((each.grid for each in patterns if each.grid), None)
     whole = Placement(Pattern(cells, grid=grid, position=position), label)
     return [whole, *(each for each in placements if each not in located)]
-
-
-def allowed_size(family: AnyFamily, width: int, height: int) -> tuple[int, int]:
-    """This size, or the square around it if the family cannot use it."""
-    side = max(width, height)
-    return (side, side) if family.size_flaw(Grid(width, height)) else (width, height)
 
 
 def grown_size(placements: Sequence[Placement], family: AnyFamily) -> tuple[int, int]:
