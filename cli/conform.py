@@ -32,9 +32,7 @@ def conform(
     ] = None,
     force: options.Force = False,
     as_json: options.Json = False,
-    junit: Annotated[
-        Path | None, Option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
-    ] = None,
+    junit: options.Junit = None,
     vectors: Annotated[
         Path | None,
         Option("--vectors", metavar="CASES.jsonl", help="Only write the cases and their answers."),

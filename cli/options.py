@@ -18,6 +18,9 @@ Dpi: TypeAlias = Annotated[
     int | None, Option("--dpi", metavar="N", help="Dots per inch of a .png chart (default 110).")
 ]
 Json: TypeAlias = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Junit: TypeAlias = Annotated[
+    Path | None, Option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
+]
 
 At: TypeAlias = Annotated[
     int | None, Option("--at", metavar="G", help="A generation; by default the last.")
@@ -53,13 +56,14 @@ Set: TypeAlias = Annotated[
 
 
 def parse_rules(assignments: list[str] | None) -> dict[str, str]:
-    rules = {}
-    for assignment in assignments or ():
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise BadParameter(f"{assignment!r} is not KEY=VALUE", param_hint="--set")
-        rules[key] = value
-    return rules
+    return dict(split_assignment(each, "--set", "KEY=VALUE") for each in assignments or ())
+
+
+def split_assignment(text: str, option: str, form: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise BadParameter(f"{text!r} is not {form}", param_hint=option)
+    return key, value
 
 
 def chart_dpi(dpi: int | None, plot: Path | None) -> int:

@@ -92,9 +92,7 @@ def survey(
 def _parse_sweeps(assignments: list[str]) -> dict[str, str]:
     sweep: dict[str, str] = {}
     for assignment in assignments:
-        key, equals, values = assignment.partition("=")
-        if not equals:
-            raise BadParameter(f"{assignment!r} is not KEY=A,B", param_hint="--sweep")
+        key, values = options.split_assignment(assignment, "--sweep", "KEY=A,B")
         if key in sweep:
             raise BadParameter(f"{key} is swept twice", param_hint="--sweep")
         sweep[key] = values

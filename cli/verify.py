@@ -24,9 +24,7 @@ def verify(
         bool, Option("--update", help="With --seeds: rewrite the goldens that changed.")
     ] = False,
     as_json: options.Json = False,
-    junit: Annotated[
-        Path | None, Option("--junit", metavar="FILE", help="Also write a JUnit XML report.")
-    ] = None,
+    junit: options.Junit = None,
     markdown: Annotated[
         Path | None,
         Option("--markdown", metavar="FILE", help="Also write a summary for a CI job's page."),

@@ -11,11 +11,11 @@ import msgspec
 from ...kernels import FAMILIES, AnyFamily, Family, InputError, World, family_named
 from ...kernels.errors import unknown
 from ...kernels.grid import Size
+from ...kernels.progress import Progress, no_progress
 from ...kernels.registry import family_key, family_names, find_family
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from .. import patterns
-from ..files.control import Progress, no_progress
 from ..files.kinds import is_file, is_hdf5
 from ..files.sources import blaming, is_bare_name, read_limited
 from ..patterns import Pattern

@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 
 from ...kernels import InputError
 from ...kernels.engine.threads import usable_cores
+from ...kernels.progress import Progress, no_progress
 from ...kernels.world import require_count
 from ..errors import Interrupted
-from ..files.control import Progress, held_signals, no_progress
+from ..files.control import held_signals
 from ..files.output import staged_output
 from .cluster import cluster_workers
 from .columns import Measured
