@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import msgspec
+from msgspec.json import Decoder
 
 from ...kernels import AnyFamily, Counter
 from ...kernels.measure.damage import sampled_steps
@@ -21,8 +22,11 @@ REGIME_FIELDS = ("settled_at", "period", "abrupt_changes", "activity")
 OBJECT_COLUMNS = ("apgcode", "name", "period", "displacement", "count", "share", "runs")
 """Those of the census's own table, between the swept settings and an example of a run."""
 _ObjectFields: TypeAlias = tuple[str, str | None, int, int, tuple[int, int], int]
-_WHOLE_NUMBER = int | None
-_TYPES: dict[str, Any] = {"activity": float | None, "objects": list[_ObjectFields]}
+_WHOLE_NUMBER = Decoder(int | None)
+_DECODERS: dict[str, Decoder[Any]] = {
+    "activity": Decoder(float | None),
+    "objects": Decoder(list[_ObjectFields]),
+}
 
 
 def measure_names(trial: Trial) -> list[str]:
@@ -51,7 +55,7 @@ def damage_names(steps: int) -> dict[int, str]:
 def parse_measures(trial: Trial, row: Mapping[str, str]) -> Measured:
     """Raises ValueError unless the cells are as they were written."""
     return {"regime": msgspec.convert(row["regime"].lower(), RegimeName)} | {
-        name: msgspec.json.decode(row[name] or "null", type=_TYPES.get(name, _WHOLE_NUMBER))
+        name: _DECODERS.get(name, _WHOLE_NUMBER).decode(row[name] or "null")
         for name in measure_names(trial)[1:]
     }
 
