@@ -21,7 +21,7 @@ def packed_length(cells: int, bits: int) -> int:
 
 def pack(values: Cells, bits: int = 1) -> Packed:
     """Pack `[y, x]` or `[frame, y, x]` values, which must fit in `bits`."""
-    flat = values.reshape(*values.shape[:-2], -1)
+    flat = values.reshape(*values.shape[:-2], math.prod(values.shape[-2:]))
     if bits == 1:
         return np.packbits(flat, axis=-1)
     packed = flat[..., 0::2] * np.uint8(16)

@@ -23,6 +23,7 @@ from .tracing import circuit_of, counting_circuit, traced
 FINGERPRINT, POPULATION, CHANGED, FIRST_COUNTER = range(4)
 """The columns of `Stepper.counts`."""
 COMMON_PERIODS = 12  # A multiple of the periods of most ash.
+_MOST_WORDS_AT_ONCE = 1 << 21
 _MOST_RECENT_WORDS = 1 << 11  # On larger boards, keeping them costs more than it saves.
 
 
@@ -77,14 +78,21 @@ class Stepper:
     def arrays(self, generations: Sequence[int], evidence: bool = True) -> Mapping[str, Packed]:
         """Go through these rising `generations`, and give their `[frame, byte]` arrays."""
         bits, machine = self.family.arrays if evidence else {OCCUPANCY: 1}, self._machine
+        layout = machine.layout
         circuit, frames = circuit_of(self.family, self._rules, tuple(bits)), len(generations)
-        planes = machine.layout.new_planes(len(circuit.wiring.outputs) * frames, blank=False)
+        outputs = len(circuit.wiring.outputs)
+        if frames > (most := max(_MOST_WORDS_AT_ONCE // (outputs * layout.geometry.words), 1)):
+            # The planes of a narrow board are mostly padding, so they are packed in parts.
+            parts = (generations[start : start + most] for start in range(0, frames, most))
+            packed = [dict(self.arrays(part, evidence)) for part in parts]
+            return {name: np.concatenate([each[name] for each in packed]) for name in bits}
+        planes = layout.new_planes(outputs * frames, blank=False)
         at_once = frames if generations[-1] - generations[0] < frames else 1
         for frame in range(0, frames, at_once):
             self.advance(generations[frame] - 1)
             machine.run(write_storing, circuit, at_once, address(planes[frame]), frames)
         depths = [len(traced(self.family, self._rules)[name].bits) for name in bits]
-        history, layout = planes.reshape(sum(depths), frames, -1), machine.layout
+        history = planes.reshape(outputs, frames, -1)
         ends = zip(bits, accumulate(depths), depths, strict=True)
         own = {name: history[end - depth : end] for name, end, depth in ends}
         return LazyArrays(bits, lambda name: pack_planes(layout, own[name], bits[name]))

@@ -25,6 +25,12 @@ def traced(family: AnyFamily, rules: Rules) -> dict[str, Number]:
     return {name: _number(given[name]) for name in family.arrays}
 
 
+def copies_of_board(family: AnyFamily, rules: Rules) -> list[str]:
+    """The 1-bit arrays that only repeat the board which the Step read."""
+    arrays = traced(family, rules).items()
+    return [name for name, each in arrays if each.bits == (BOARD,) and family.arrays[name] == 1]
+
+
 def _number(value: Plane | Number) -> Number:
     return Number(value.bits or (NOWHERE,)) if isinstance(value, Number) else Number((value,))
 

@@ -1,11 +1,14 @@
 """Simulates a replay's frames: those that a stride skipped, and those to be stored or checked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
 from ...kernels import Stepper
-from ...kernels.packing import OCCUPANCY
+from ...kernels.engine.tracing import copies_of_board
+from ...kernels.evidence import LazyArrays
+from ...kernels.packing import OCCUPANCY, Packed
 from ..errors import DamagedReplay, Problem
 from ..format.block import Block, block_of
 from ..format.integrity import checked_on_use
@@ -39,6 +42,7 @@ class Gap:
     def __init__(self, store: Store, frame: int) -> None:
         start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
         self._family, self._config = store.family, end.config
+        self._wants_evidence = False
         stepper, arrival = stepper_from(start, 0), int(end.generations[0])
         room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
         spacing = max((arrival - stepper.generation) // room, _LEAST_SPACING)
@@ -48,9 +52,33 @@ class Gap:
             raise missed_arrival(store, frame)
 
     def blocks(self, wanted: range) -> Iterator[Block]:
-        config, nearest = self._config, (wanted.start - 1 - self._kept.start) // self._kept.step
-        board, generation = self._boards[nearest], self._kept[nearest]
-        stepper = Stepper(self._family, config.settings, config.matching, board, generation)
-        size = frames_per_chunk(config.settings.grid)
-        for start in range(0, len(wanted), size):
-            yield simulated(stepper, config, wanted[start : start + size])
+        """Boards alone are several times as quick, so evidence is left until some is asked for."""
+        nearest = (wanted.start - 1 - self._kept.start) // self._kept.step
+        stepper = self._stepper(self._boards[nearest], self._kept[nearest])
+        board = stepper.advance(wanted.start - 1).board
+        size = frames_per_chunk(self._config.settings.grid)
+        for part in (wanted[start : start + size] for start in range(0, len(wanted), size)):
+            eager = self._wants_evidence
+            arrays = stepper.arrays(part) if eager else self._lazily(stepper, board, part)
+            yield block_of(self._family, self._config, part, STEP, arrays)
+            board = arrays[OCCUPANCY][-1]
+
+    def _lazily(self, stepper: Stepper, before: Packed, generations: range) -> Mapping[str, Packed]:
+        """Step through the boards now, and again for their evidence on its first use."""
+        origin, rules = stepper.generation, self._config.settings.rules
+        boards = stepper.arrays(generations, evidence=False)[OCCUPANCY]
+        again = cache(lambda: self._stepper(before, origin).arrays(generations))
+
+        def array(name: str) -> Packed:
+            if name == OCCUPANCY:
+                return boards
+            if name in copies_of_board(self._family, rules):
+                return np.concatenate([before[np.newaxis], boards[:-1]])
+            self._wants_evidence = True
+            return again()[name]
+
+        return LazyArrays(self._family.arrays, array)
+
+    def _stepper(self, board: Packed, generation: int) -> Stepper:
+        config = self._config
+        return Stepper(self._family, config.settings, config.matching, board, generation)

@@ -1,6 +1,7 @@
 """Counts, for each cell, the Steps in which it had an event or changed."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.family import Counter
 from ...kernels.measure.counts import MAX_STEPS, tally
-from ...kernels.packing import unpack
+from ...kernels.packing import Packed, pack, unpack
 from ..files.control import Progress, no_progress
 from ..files.threads import ordered_map
 from ..format.block import Block
@@ -70,11 +71,36 @@ def _heat(run: Replay, steps: range, counter: Counter | None, progress: Progress
     done = 0
     counts: Heat = np.zeros(run.grid.shape, np.min_scalar_type(len(steps)))
     for span, times in _repeated_spans(run, steps):
-        for taken, part in _events(run, span, counter) if counter else _changes(run, span):
-            counts += part if times == 1 else part.astype(counts.dtype) * times
-            done += taken * times
+        total = _Total()
+        for flags in _events(run, span, counter) if counter else _changes(run, span):
+            total.add(flags)
+            done += len(flags) * times
             progress(done, len(steps))
+        for weight, flags in total.parts():
+            counts += unpack(flags, 1, run.grid.shape).sum(0, counts.dtype) * (weight * times)
     return counts
+
+
+class _Total:
+    """Adds up packed flags without unpacking them, eight cells to a byte."""
+
+    def __init__(self) -> None:
+        self._waiting: defaultdict[tuple[int, int], list[Packed]] = defaultdict(list)
+
+    def add(self, flags: Packed, weight: int = 1) -> None:
+        """Three blocks of one length and weight become one of that weight and one of twice it."""
+        alike = self._waiting[len(flags), weight]
+        alike.append(flags)
+        if len(alike) == 3:
+            a, b, c = alike
+            odd = a ^ b
+            alike[:] = [odd ^ c]
+            self.add(a & b | odd & c, 2 * weight)
+
+    def parts(self) -> Iterator[tuple[int, Packed]]:
+        """A few blocks, each with its weight in the total."""
+        for (frames, weight), alike in self._waiting.items():
+            yield from ((weight, each) for each in alike if frames)
 
 
 def _repeated_spans(run: Replay, steps: range) -> Iterator[tuple[range, int]]:
@@ -103,13 +129,13 @@ def _long_gaps(run: Replay, steps: range) -> Iterator[range]:
             start = stop + 1
 
 
-def _events(run: Replay, steps: range, counter: Counter) -> Iterator[tuple[int, Heat]]:
-    def count(block: Block) -> tuple[int, Heat]:
+def _events(run: Replay, steps: range, counter: Counter) -> Iterator[Packed]:
+    def flags(block: Block) -> Packed:
         offsets = np.flatnonzero(block.entries["event"] == STEP)
         values = LazyArrays([counter.array], partial(_evidence, run, block, offsets))
-        return _summed(counter.cells(values).view(np.uint8))
+        return pack(counter.cells(values).view(np.uint8))
 
-    return ordered_map(count, run.blocks(steps[0], steps[-1]))
+    return ordered_map(flags, run.blocks(steps[0], steps[-1]))
 
 
 def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -> Cells:
@@ -128,15 +154,6 @@ def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -
     return values
 
 
-def _changes(run: Replay, steps: range) -> Iterator[tuple[int, Heat]]:
-    counted = (
-        flips[(block.entries["event"] == STEP) & (block.generations >= steps.start)]
-        for block, flips in with_flips(run.blocks(steps.start - 1, steps[-1]))
-    )
-    return ordered_map(lambda packed: _summed(unpack(packed, 1, run.grid.shape)), counted)
-
-
-def _summed(flags: Cells) -> tuple[int, Heat]:
-    """How many frames there are, and their sum."""
-    frames = len(flags)
-    return frames, flags[0] if frames == 1 else flags.sum(axis=0, dtype=np.min_scalar_type(frames))
+def _changes(run: Replay, steps: range) -> Iterator[Packed]:
+    for block, flips in with_flips(run.blocks(steps.start - 1, steps[-1])):
+        yield flips[(block.entries["event"] == STEP) & (block.generations >= steps.start)]
