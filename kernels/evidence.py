@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .grid import Cells, read_only
+from .grid import Cell, Cells, Grid, read_only
+from .packing import Packed, unpack
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
 
@@ -63,3 +64,18 @@ class LazyArrays(Mapping[str, Cells]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
+
+
+class Evidence(LazyArrays):
+    """A Step's `[y, x]` arrays, each unpacked on first use."""
+
+    def __init__(self, bits: Mapping[str, int], grid: Grid, packed: Callable[[str], Packed]):
+        super().__init__(bits, lambda name: unpack(packed(name), bits[name], grid.shape))
+        self._bits, self._grid, self._packed = bits, grid, packed
+
+    def at(self, name: str, cell: Cell) -> int:
+        """One cell's value, for which a large array need not be unpacked."""
+        grid, bits = self._grid, self._bits[name]
+        x, y = range(grid.width)[cell[0]], range(grid.height)[cell[1]]  # As an array is indexed.
+        byte, bit = divmod((y * grid.width + x) * bits, 8)
+        return int(self._packed(name)[byte]) >> 8 - bits - bit & (1 << bits) - 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrangements import COMPASS
 from .errors import InputError, unknown
-from .evidence import value_counts
+from .evidence import Evidence, value_counts
 from .explanation import AFTER, Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
 from .matching import Matching
@@ -88,6 +88,8 @@ class StepView(Generic[R]):
     evidence: Mapping[str, Cells]
 
     def at(self, array: str, cell: Cell) -> int:
+        if isinstance(self.evidence, Evidence):
+            return self.evidence.at(array, cell)
         return int(self.evidence[array][cell[1], cell[0]])
 
     def ring(

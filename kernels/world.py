@@ -14,7 +14,7 @@ from .accounts import explanation_of
 from .engine.stepper import Stepper
 from .engine.tracing import circuit_of
 from .errors import InputError
-from .evidence import LazyArrays
+from .evidence import Evidence
 from .explanation import Explanation
 from .family import AnyFamily, StepView
 from .grid import Cell, Cells, Grid, Size, parse_size, parse_topology, read_only
@@ -143,8 +143,7 @@ class World:
     def _stepped(
         self, board: Packed, generation: int, arrays: Callable[[], Mapping[str, Packed]]
     ) -> "World":
-        bits, shape = self.family.evidence, self.grid.shape
-        evidence = LazyArrays(bits, lambda name: unpack(arrays()[name][0], bits[name], shape))
+        evidence = Evidence(self.family.evidence, self.grid, lambda name: arrays()[name][0])
         return replace(self.restored(board, generation), evidence=evidence, no_evidence=None)
 
     def restored(self, board: Packed, generation: int) -> "World":

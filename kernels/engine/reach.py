@@ -10,11 +10,12 @@ from ..family import AnyFamily, StepView
 from ..grid import Grid, Mask
 from ..packing import OCCUPANCY
 from ..rules import Rules
-from .circuit import Gate, Wiring, build_circuit, wiring_when
+from .circuit import Circuit, Gate, Wiring, build_circuit, wiring_when
 from .tracing import traced
 
 # The axis of each move, and how far along it lies the cell that is read.
 _MOVES = {"west": (1, -1), "east": (1, 1), "above": (0, -1), "below": (0, 1)}
+_WORTH_CUTTING = 1 / 4
 
 
 class Reach(NamedTuple):
@@ -29,6 +30,8 @@ def reach(family: AnyFamily, step: StepView[Any], cells: Mask) -> Reach:
     intervals = _intervals(family, step.rules)
     due = frozenset(each for each in intervals if step.generation % each == 0)
     wiring, shared = _wiring(family, step.rules, due)
+    whole, part = np.zeros((2, *cells.shape), bool), _part_in_reach(cells, Circuit(wiring, ()))
+    cells = cells[part]
     needed, deciding, inputs = {wiring.outputs[0]: cells}, cells, np.zeros_like(cells)
     for index, (op, args, _) in reversed(list(enumerate(wiring.gates))):
         if (mask := needed.pop(index, None)) is None:
@@ -41,7 +44,18 @@ def reach(family: AnyFamily, step: StepView[Any], cells: Mask) -> Reach:
         elif op in _MOVES:
             mask = _moved(mask, step.grid, *_MOVES[op])
         needed |= {arg: _either(needed.get(arg, mask), mask) for arg in args}
-    return Reach(deciding, inputs)
+    whole[0][part], whole[1][part] = deciding, inputs
+    return Reach(*whole)
+
+
+def _part_in_reach(cells: Mask, circuit: Circuit) -> tuple[Any, ...]:
+    """An index for the rows and columns near `cells`, since a mask costs as much as its area."""
+    if circuit.crosses:
+        return (...,)
+    moves = range(-circuit.radius, circuit.radius + 1)
+    used = cells.any(axis=1), cells.any(axis=0)
+    near = [np.logical_or.reduce([np.roll(each, by) for by in moves]) for each in used]
+    return (...,) if near[0].mean() * near[1].mean() > _WORTH_CUTTING else np.ix_(*near)
 
 
 @lru_cache(maxsize=16)
@@ -81,5 +95,5 @@ def _either(first: Mask, second: Mask) -> Mask:
 def _moved(cells: Mask, grid: Grid, axis: int, by: int) -> Mask:
     moved = np.roll(cells, by, axis)
     if grid.topology == "bounded":
-        moved.swapaxes(0, axis)[0 if by > 0 else -1] = False
+        moved.swapaxes(0, axis)[slice(1) if by > 0 else slice(-1, None)] = False
     return moved

@@ -36,9 +36,9 @@ def fulfil(future: Future[_Result], job: Callable[[], _Result]) -> None:
         future.set_exception(error)
 
 
-def run_together(jobs: Sequence[Callable[[], None]]) -> None:
-    """Do the jobs at once. The caller does one, and any that no thread has taken."""
-    futures: list[Future[None]] = [Future() for _ in jobs]
+def run_together(jobs: Sequence[Callable[[], object]]) -> None:
+    """Do the jobs on all cores. The caller does any that no other thread has taken."""
+    futures: list[Future[object]] = [Future() for _ in jobs]
     waiting = deque(zip(futures, jobs, strict=True))
 
     def work() -> None:
@@ -46,7 +46,7 @@ def run_together(jobs: Sequence[Callable[[], None]]) -> None:
             while True:
                 fulfil(*waiting.popleft())
 
-    for _ in jobs[1:]:
+    for _ in jobs[1 : usable_cores()]:
         start_thread(work)
     work()
     try:

@@ -15,7 +15,7 @@ def census(
 ) -> Census:
     """Count the objects of a replay at generation `at`, by default the last, or of a `World`."""
     if not isinstance(source, World):
-        with open_replay(source) as run:
+        with open_replay(source, "used") as run:
             return objects.census(run.select(at, frame).world)
     if at is not None or frame is not None:
         raise InputError("a world has only one generation", "step it, or leave out at and frame")

@@ -12,8 +12,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ...kernels import Cells, InputError, World
+from ...kernels.engine.threads import run_together
 from ...kernels.errors import unknown
-from ...kernels.evidence import LazyArrays
+from ...kernels.evidence import Evidence, LazyArrays
 from ...kernels.grid import read_only
 from ...kernels.opening import Opening
 from ...kernels.packing import OCCUPANCY
@@ -30,7 +31,7 @@ from ..format.integrity import (
     sound_frames,
     structure_problems,
 )
-from ..format.schema import EVENTS, Entries
+from ..format.schema import EVENTS, Entries, has_array_digests
 from ..format.store import Store
 from .agreement import blocks_with_checked_boards, is_worth_simulating
 from .frame import Frame, displayed
@@ -207,11 +208,11 @@ class Replay:
         """One frame of a block, with its arrays unpacked on first use."""
         index = None if block.start is None else block.start + offset
         event, world = EVENTS[block.entries["event"][offset]], self._bare_world(block, offset)
-        names = [name for name in block.arrays if name != OCCUPANCY]
-        stored = LazyArrays(names, lambda name: block.cells(name, offset))
+        bits = {name: each for name, each in self.family.evidence.items() if name in block.arrays}
+        stored = Evidence(bits, self.grid, lambda name: block.arrays[name][offset])
         if event != "step":
             world = replace(world, no_evidence=EDITED if event == "edit" else NO_STEP_YET)
-        elif index and len(names) < len(self.family.evidence):
+        elif index and len(bits) < len(self.family.evidence):
             world = _with_rebuilt(world, stored, self._bare_world(self._board_block(index - 1), 0))
         else:
             world = replace(world, evidence=stored, no_evidence=None)
@@ -227,7 +228,10 @@ class Replay:
         return self._single(index, "order" if self.check == "order" else "used")
 
     def _single(self, index: int, check: Checking) -> Block:
-        block, fatal, others = self._inspected(check, self.store.block(index))
+        block = self.store.block(index)
+        if check != "used" and has_array_digests(self.grid):  # Each array is checked on its own.
+            run_together([partial(block.array_digests.get, name) for name in block.arrays])
+        block, fatal, others = self._inspected(check, block)
         self.damage = self.damage or others
         self.store.refuse(fatal)
         return block

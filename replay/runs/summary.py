@@ -48,7 +48,7 @@ class Summary(msgspec.Struct, frozen=True):
 
 def info(path: str | Path, regime: bool | None = None, progress: Progress = no_progress) -> Summary:
     """Summarize a replay, and classify it if `regime` says so or, by default, if that is quick."""
-    with open_replay(path) as run:
+    with open_replay(path, "used") as run:
         store, first, last = run.store, run[0], run[-1]
         fresh = [generation for _, generation in fresh_frames(run)]
         work = (last.generation - fresh[-1]) * max(run.grid.cells, _LEAST_CELLS)

@@ -60,21 +60,24 @@ def test_after_a_kill_the_earlier_file_is_untouched_and_recover_rescues(busy_wri
     assert not Path("run.h5.partial").exists()
 
 
+STRIDE = 10**6  # So long that each frame is a chunk.
+
+
 def record_and_publish_commits(world, path, committed):
-    with replay.recording(world, path) as recorder:
+    with replay.recording(world, path, every=STRIDE) as recorder:
         while True:
-            recorder.step(3)
+            recorder.step(3 * STRIDE)
             committed.value = recorder.committed + 1
 
 
 @pytest.mark.parametrize("batch", range(4))
-def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkeypatch):
+def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path):
     """Tiny chunks make the writer spend its time committing, where a kill is hardest to take."""
-    monkeypatch.setattr("lifereplay.replay.format.schema._CELLS_PER_CHUNK", 1)
-    if batch % 2:  # Stored as a large board is.
-        monkeypatch.setattr("lifereplay.replay.format.schema._MAX_CELLS_HASHED_TOGETHER", 0)
     context, moments = multiprocessing.get_context("fork"), random.Random(batch)
-    world, rescued = World.create("switchboard", size=16, seed=batch), 0
+    size = 514 if batch == 3 else 24  # The first has a digest of each array.
+    options = {"size": size, "seed": batch, "rules": {"trigger_counts": []}}
+    world, rescued = replay.load_scenario("switchboard", pattern="pulsar", **options).world, 0
+    world.step(STRIDE)  # Compiles once for all the writers.
     for attempt in range(50 if THOROUGH else 8):
         path, committed = tmp_path / f"{attempt}.h5", context.RawValue("q")
         writer = context.Process(target=record_and_publish_commits, args=(world, path, committed))
@@ -90,7 +93,7 @@ def test_kills_at_random_moments_lose_no_committed_frame(batch, tmp_path, monkey
             frames = 0
         assert frames >= committed.value - 1
         if frames:
-            assert assert_is_a_prefix_of_the_run(path, world) == frames - 1
+            assert assert_is_a_prefix_of_the_run(path, world) == (frames - 1) * STRIDE
             rescued += 1
     assert rescued
 

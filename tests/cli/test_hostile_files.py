@@ -37,11 +37,12 @@ def damaged(data, chance):
 
 
 @pytest.mark.parametrize("batch", range(8))
-def test_random_flips_and_truncations(lifereplay, batch, monkeypatch):
-    if batch % 4 >= 2:  # Stored as a large board is, and still quick.
-        monkeypatch.setattr("lifereplay.replay.format.schema._MAX_CELLS_HASHED_TOGETHER", 0)
+def test_random_flips_and_truncations(lifereplay, batch):
     family, chance = ["mutual-aid", "switchboard"][batch % 2], random.Random(batch)
-    replay.record(family, "good.h5", size=12, steps=4, every=1 + batch // 4)
+    options, attempts = {"size": 12}, 300 if THOROUGH else 20
+    if batch % 4 == 2:  # Just large enough for a digest of each array.
+        options, attempts = {"size": 513, "pattern": "acorn"}, attempts // 3
+    replay.record(family, "good.h5", steps=4, every=1 + batch // 4, **options)
     data = replay.step("good.h5", 3, paint={(1, 1): 1}).path.read_bytes()
 
     def read(line):
@@ -55,10 +56,10 @@ def test_random_flips_and_truncations(lifereplay, batch, monkeypatch):
     Path("run.h5").write_bytes(data)
     expected, refused = {line: read(line) for line in READERS}, 0
     assert all(expected.values())
-    for _ in range(attempts := 250 if THOROUGH else 20):
+    for _ in range(attempts):
         Path("run.h5").write_bytes(damaged(data, chance))
         outcomes = {line: read(line) for line in READERS}
-        assert all(outcomes[line] in (None, expected[line]) for line in READERS)
+        assert not [line for line in READERS if outcomes[line] not in (None, expected[line])]
         assert all(outcomes.values()) or not outcomes["verify run.h5"], "verify sees all damage"
         refused += not outcomes["verify run.h5"]
     assert refused > attempts / 2

@@ -90,8 +90,7 @@ def test_a_reduced_board_keeps_lone_cells(record, decode):
 
 
 @given(st.integers(1, 40), st.integers(1, 40), st.integers(1, 50), st.permutations(range(9)))
-def test_each_block_keeps_its_last_code_in_precedence(monkeypatch, height, width, side, precedence):
-    monkeypatch.setattr("lifereplay.render.drawing.pooling._CELLS_AT_ONCE", 100)
+def test_each_block_keeps_its_last_code_in_precedence(height, width, side, precedence):
     codes = np.random.default_rng(side).geometric(0.6, (height, width)).astype(np.uint8) % 9
     expected = [
         [
@@ -101,6 +100,14 @@ def test_each_block_keeps_its_last_code_in_precedence(monkeypatch, height, width
         for y in range(0, height, side)
     ]
     assert np.array_equal(pooled(codes, side, precedence), expected)
+
+
+@pytest.mark.parametrize("side", [3, 7, 700])
+def test_a_board_that_is_pooled_in_strips_has_no_seams(side):
+    codes = np.random.default_rng(side).geometric(0.7, (2100, 1400)).astype(np.uint8) % 9
+    codes = codes[:, : 1400 // side * side]
+    expected = codes.reshape(2100 // side, side, -1, side).max(axis=(1, 3))
+    assert np.array_equal(pooled(codes, side, range(9)), expected)
 
 
 def test_a_reduced_board_keeps_overrides_then_life(record, decode):
