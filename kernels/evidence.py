@@ -1,32 +1,38 @@
 """Evidence arrays, unpacked and counted only when someone looks at them."""
 
+import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .grid import Cell, Cells, Grid, read_only
-from .packing import Packed, unpack
+from .packing import Packed, populations, unpack
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
+_Array = TypeVar("_Array", bound=NDArray[Any])
 
 ValueCounts: TypeAlias = Callable[[str], list[int]]
 """The `value_counts` of each of a Step's arrays, by name."""
 
 
 def value_counts(values: Cells) -> list[int]:
-    """How many cells hold each value from 0 to 15. `np.bincount` takes five times as long."""
-    counts, cells = [0] * 16, values.ravel()
-    for start in range(0, len(cells), _CELLS_AT_ONCE):
-        part = cells[start : start + _CELLS_AT_ONCE]
-        ones = int(np.count_nonzero(part))
-        for value in range(2, int(part.max()) + 1):
-            found = int(np.count_nonzero(part == value))
-            counts[value] += found
-            ones -= found
-        counts[1] += ones
-    counts[0] = len(cells) - sum(counts)
+    """How many cells of a `[y, x]` array hold each value from 0 to 15."""
+    counts: list[int] = frame_value_counts(values)[0].tolist()
+    return counts
+
+
+def frame_value_counts(values: Cells) -> NDArray[np.int64]:
+    """`[frame, value]` for one frame or many. `np.bincount` takes five times as long."""
+    cells = values.reshape(-1, math.prod(values.shape[-2:]))
+    counts = np.zeros((len(cells), 16), np.int64)
+    for start in range(0, cells.shape[1], _CELLS_AT_ONCE):
+        part = cells[:, start : start + _CELLS_AT_ONCE]
+        for value in range(1, int(part.max()) + 1):
+            counts[:, value] += populations(np.packbits(part == value, axis=1))
+    counts[:, 0] = cells.shape[1] - counts.sum(axis=1)
     return counts
 
 
@@ -35,15 +41,15 @@ def value_counts_by_name(evidence: Mapping[str, Cells]) -> ValueCounts:
     return cache(lambda name: value_counts(evidence[name]))
 
 
-class LazyArrays(Mapping[str, Cells]):
+class LazyArrays(Mapping[str, _Array]):
     """Read-only arrays by name, each made by `load` on first use."""
 
-    def __init__(self, names: Collection[str], load: Callable[[str], Cells]) -> None:
+    def __init__(self, names: Collection[str], load: Callable[[str], _Array]) -> None:
         self._names = names
         self._load = load
-        self._loaded: dict[str, Cells] = {}
+        self._loaded: dict[str, _Array] = {}
 
-    def __getitem__(self, name: str) -> Cells:
+    def __getitem__(self, name: str) -> _Array:
         if name not in self._names:
             raise KeyError(name)
         if name not in self._loaded:
@@ -66,7 +72,7 @@ class LazyArrays(Mapping[str, Cells]):
         return dict, (dict(self),)
 
 
-class Evidence(LazyArrays):
+class Evidence(LazyArrays[Cells]):
     """A Step's `[y, x]` arrays, each unpacked on first use."""
 
     def __init__(self, bits: Mapping[str, int], grid: Grid, packed: Callable[[str], Packed]):

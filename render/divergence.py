@@ -6,11 +6,11 @@ from itertools import repeat
 from pathlib import Path
 
 from ..kernels import Grid
-from ..replay import Frame, Progress, Replay
+from ..kernels.progress import Progress, no_progress
+from ..replay import Frame, Replay
 from ..replay.diffing.comparison import diff
 from ..replay.diffing.difference import Difference
 from ..replay.diffing.verdict import verdict
-from ..replay.files.control import no_progress
 from ..replay.files.pipes import keeping_pipes
 from ..replay.files.threads import map_frames
 from ..replay.runs.reader import Checking, reading

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..kernels import Cell, InputError
-from ..replay.files.control import no_progress
+from ..kernels.progress import no_progress
 from ..replay.runs.reader import reading
 from .figures.lesson import lesson_of
 from .figures.slides import lesson_slides, lesson_still

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..kernels import AnyFamily, Cell, InputError
-from ..replay import Frame, Progress, Replay
-from ..replay.files.control import no_progress
+from ..kernels.progress import Progress, no_progress
+from ..replay import Frame, Replay
 from ..replay.files.threads import map_frames
 from ..replay.runs.heat import counted_steps, heat, kind_named
 from ..replay.runs.reader import reading

@@ -25,7 +25,6 @@ from .errors import UnreadableReplay as UnreadableReplay
 from .exchange.exporting import Exported as Exported
 from .exchange.exporting import export as export
 from .exchange.importing import import_run as import_run
-from .files.control import Progress as Progress
 from .patterns import Pattern as Pattern
 from .patterns import parse_pattern as parse_pattern
 from .patterns import read_pattern as read_pattern
@@ -45,6 +44,7 @@ from .runs.publishing import recording as recording
 from .runs.reader import Replay as Replay
 from .runs.reader import open as open
 from .runs.recorder import Recorder as Recorder
+from .runs.recording import Progress as Progress
 from .runs.recording import record as record
 from .runs.recovery import recover as recover
 from .runs.series import regime as regime

@@ -1,10 +1,10 @@
 """Turns the planes that a rule asked for into a short list of gates."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..planes import MAX_INTERVAL, Plane
 
@@ -12,6 +12,8 @@ BOARD = Plane("board")
 """The current board, as a rule receives it. Its border is always filled."""
 _INSIDE = Plane("inside")
 _SHIFTS = {"west": (1, 0), "east": (1, 0), "above": (0, 1), "below": (0, 1)}
+_Node = TypeVar("_Node")
+_Made = TypeVar("_Made")
 
 
 class Gate(NamedTuple):
@@ -71,6 +73,28 @@ class Circuit:
         return max(map(max, reach))
 
 
+def bottom_up(
+    roots: Sequence[_Node],
+    inputs: Callable[[_Node], Sequence[_Node]],
+    make: Callable[[_Node, list[_Made]], _Made],
+    made: dict[_Node, _Made],
+) -> dict[_Node, _Made]:
+    """Add to `made` what `make` gives for each root and all its inputs, theirs first.
+
+    A circuit may be deeper than Python can recurse.
+    """
+    waiting = list(reversed(roots))
+    while waiting:
+        node = waiting.pop()
+        if node in made:
+            continue
+        if missing := [each for each in inputs(node) if each not in made]:
+            waiting += [node, *reversed(missing)]
+        else:
+            made[node] = make(node, [made[each] for each in inputs(node)])
+    return made
+
+
 def telling_generations(clocks: Iterable[int]) -> list[int]:
     """For each set of these clocks, the first generation whose Step has them all due."""
     generations = {1}
@@ -95,14 +119,7 @@ def wiring_when(outputs: Sequence[Plane], due: Container[int]) -> Wiring:
 
 def _wired(outputs: Sequence[Plane], builder: "_Builder") -> Wiring:
     roots = [plane & _INSIDE for plane in outputs]
-    lowered: dict[Plane, int] = {}
-    waiting = roots[::-1]
-    while waiting:
-        plane = waiting[-1]
-        if missing := [arg for arg in plane.args if arg not in lowered]:
-            waiting += reversed(missing)
-        elif waiting.pop() not in lowered:
-            lowered[plane] = builder.lower(plane, [lowered[arg] for arg in plane.args])
+    lowered = bottom_up(roots, lambda plane: plane.args, builder.lower, {})
     return _pruned(list(builder.gates), [lowered[root] for root in roots])
 
 

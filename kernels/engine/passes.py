@@ -1,12 +1,12 @@
 """Writes one Step of a circuit: a pass over the board for each plane that other cells must see."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import partial
 from typing import Generic, NamedTuple
 
-from .circuit import Gate, Wiring
+from .circuit import Gate, Wiring, bottom_up
 from .code import Array, Code, Value
 from .compiler import call
 from .layout import ALL_BITS, TILE_ROWS, Geometry, N
@@ -39,6 +39,13 @@ class Tile(NamedTuple):
     """The bits that are cells."""
 
 
+class _Moved(NamedTuple):
+    """A gate, read some rows further down."""
+
+    number: int
+    rows: int
+
+
 def scratch_planes(wiring: Wiring) -> int:
     """At least as many as `Passes` takes."""
     return sum({"bordered": 1, "counterpart": 2}.get(gate.op, 0) for gate in wiring.gates)
@@ -63,8 +70,7 @@ class Passes:
             self._prepare(index, gate)
         target = Array(self.job.spare)
         with self.tiles() as tile:
-            value = self._values(tile)
-            outputs = [value(output, 0) for output in self._wiring.outputs]
+            outputs = self._values(tile, self._wiring.outputs)
             keep(tile, outputs)
             target[tile.start] = outputs[0]
         self.fill_border(target)
@@ -115,31 +121,37 @@ class Passes:
     def _store(self, index: int) -> Array:
         plane = self._new_plane()
         with self.tiles() as tile:
-            plane[tile.start] = self._values(tile)(index, 0) & tile.inside
+            plane[tile.start] = self._values(tile, [index])[0] & tile.inside
         self._stored.setdefault(index, plane)
         return plane
 
-    def _values(self, tile: Tile) -> Callable[[int, int], Value]:
-        """Gives a gate's bits in `tile`, moved by some rows. Each is written once."""
+    def _values(self, tile: Tile, gates: Sequence[int]) -> list[Value]:
+        """The bits of these gates in `tile`. What they share is written once."""
+        roots = [_Moved(index, 0) for index in gates]
+        values = bottom_up(roots, self._inputs, partial(self._value, tile), {})
+        return [values[root] for root in roots]
 
-        @cache
-        def value(index: int, rows: int) -> Value:
-            op, args, _ = self._wiring.gates[index]
-            if index in self._uniform:
-                return self._uniform[index]
-            # A plane that was stored only to cross the matching has no border to read.
-            if index in self._stored and (not rows or op in ("board", "bordered")):
-                return self._stored[index].vector(tile.start + rows, TILE_ROWS)
-            if op == "inside":
-                return tile.inside
-            if op in _ROWS:
-                return value(args[0], _ROWS[op])
-            if op in _LOGIC:
-                result: Value = _LOGIC[op](*(value(arg, rows) for arg in args))  # type: ignore[operator]
-                return result
-            plane, own, here = self._stored[args[0]], value(args[0], rows), tile.start + rows
-            if op == "west":
-                return own.shifted_right(plane.vector(here - self.at.stride, TILE_ROWS), 1)
-            return own.shifted_left(plane.vector(here + self.at.stride, TILE_ROWS), 1)
+    def _is_stored(self, gate: _Moved) -> bool:
+        """A plane that was stored only to cross the matching has no border to read."""
+        has_border = self._wiring.gates[gate.number].op in ("board", "bordered")
+        return gate.number in self._stored and (has_border or not gate.rows)
 
-        return value
+    def _inputs(self, gate: _Moved) -> list[_Moved]:
+        op, args, _ = self._wiring.gates[gate.number]
+        return [_Moved(arg, _ROWS.get(op, gate.rows)) for arg in args if not self._is_stored(gate)]
+
+    def _value(self, tile: Tile, gate: _Moved, inputs: list[Value]) -> Value:
+        op, args, _ = self._wiring.gates[gate.number]
+        if self._is_stored(gate):
+            return self._stored[gate.number].vector(tile.start + gate.rows, TILE_ROWS)
+        if not args:
+            return tile.inside if op == "inside" else self._uniform[gate.number]
+        if op in _ROWS:
+            return inputs[0]
+        if op in _LOGIC:
+            result: Value = _LOGIC[op](*inputs)  # type: ignore[operator]
+            return result
+        here, plane, stride = tile.start + gate.rows, self._stored[args[0]], self.at.stride
+        if op == "west":
+            return inputs[0].shifted_right(plane.vector(here - stride, TILE_ROWS), 1)
+        return inputs[0].shifted_left(plane.vector(here + stride, TILE_ROWS), 1)

@@ -91,7 +91,6 @@ def check_circuit(circuit: StoredCircuit, declared: Declaration) -> None:
 
 
 def _check_extent(gates: Sequence[Gate]) -> None:
-    """The builder and the compiler recurse as deep as the circuit is."""
     extents: list[tuple[int, ...]] = []
     for gate in gates:
         before = [extents[arg] for arg in inputs_of(gate)] or [(0, 0, 0)]

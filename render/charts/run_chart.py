@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...kernels.measure.regime import SUSTAINED_PERCENT
-from ...replay.files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from ...replay.runs.reader import open_replay
 from ...replay.runs.series import TimeSeries, time_series
 from .chart_file import DEFAULT_DPI, chart, require_chart

@@ -30,7 +30,7 @@ def labeled_groups(survey: Survey) -> Series:
         words = (_short(t) if key in ("family", "pattern") else f"{key}={t}" for key, t in own)
         return ", ".join(words) or group.trial.family.title
 
-    return [(label(group), group) for group in {g.trial: g for g in survey.groups}.values()]
+    return [(label(group), group) for group in survey.distinct_groups]
 
 
 def draw_active(series: Series, part: SubFigure) -> None:

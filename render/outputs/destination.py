@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...kernels import InputError, LifeReplayError
-from ...replay import Progress
+from ...kernels.progress import Progress
 from ...replay.files.output import PARTIAL, staged_output
 from ...replay.files.threads import ordered_map
 from ..drawing.canvas import Picture

@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from ... import replay
+from ...kernels.progress import no_progress
 from ...replay import Check
 from ...replay.checking.goldens import fresh_run
-from ...replay.files.control import no_progress
 from ...replay.text import printable
 from .document import Page
 from .limits import require_board

@@ -1,8 +1,8 @@
 """The page of one run."""
 
 from ...kernels import Cell, InputError, LifeReplayError
-from ...replay import Progress, Replay
-from ...replay.files.control import no_progress
+from ...kernels.progress import Progress, no_progress
+from ...replay import Replay
 from ...replay.runs.reader import reading
 from ..selection import Run
 from .document import Page

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from ...kernels import Matching, Rules, Settings, World
 from ...kernels.packing import OCCUPANCY, Packed, pack, populations, unpack
 from ...kernels.portable.carrying import CarriedRule, carried_rule
-from ...replay import Frame, Progress, Replay
+from ...kernels.progress import Progress
+from ...replay import Frame, Replay
 from ...replay.format.block import Block
 from ...replay.text import counted, printable
 from ..sessions.chart import event_counts

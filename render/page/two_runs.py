@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from ...kernels.progress import Progress, no_progress
 from ...kernels.world import MAX_GENERATION
-from ...replay import DamagedReplay, Difference, Progress, Replay
-from ...replay.files.control import no_progress
+from ...replay import DamagedReplay, Difference, Replay
 from ..figures.contrast import EVIDENCE, ONLY_A, ONLY_B, are_alike
 from ..sessions.panes import difference_key
 from ..sessions.recording import Recording

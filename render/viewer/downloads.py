@@ -13,7 +13,7 @@ from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from ...kernels import LifeReplayError
-from ...replay import Progress
+from ...kernels.progress import Progress
 from .saving import Written
 
 

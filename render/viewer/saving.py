@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ... import replay
 from ...kernels import LifeReplayError
-from ...replay import DamagedReplay, OutputError, Progress, UnreadableReplay
-from ...replay.files.control import no_progress
+from ...kernels.progress import Progress, no_progress
+from ...replay import DamagedReplay, OutputError, UnreadableReplay
 from ...replay.format.schema import MAX_STRIDE
 from .. import render
 from ..sessions.journal import Journal

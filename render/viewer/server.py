@@ -15,7 +15,7 @@ import uvicorn
 
 from ...kernels import InputError
 from ...kernels.world import require_count
-from ...replay.files.control import held_signals
+from ...replay.files.signals import held_signals
 from ...replay.text import printable
 from ..sessions.session import Session
 from .app import create_app

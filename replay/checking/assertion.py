@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...kernels import InputError, World
-from ..files.control import no_progress
+from ...kernels.progress import no_progress
 from ..files.kinds import is_hdf5
 from ..files.output import quoted
 from ..scenarios.loading import Scenario

@@ -13,12 +13,12 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 
 from ...kernels import InputError, LifeReplayError
+from ...kernels.progress import Progress, no_progress
 from ..diffing.comparison import diff
 from ..diffing.difference import Difference
 from ..diffing.report import describe
 from ..diffing.verdict import headline
 from ..errors import ForeignFile, Problem, UnreadableReplay
-from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..files.pipes import keeping_pipes
 from ..runs.recording import record

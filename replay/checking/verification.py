@@ -15,8 +15,8 @@ from ...kernels.grid import first_cell
 from ...kernels.opening import SOUP, seeded_matching, soup
 from ...kernels.packing import OCCUPANCY, differing_frames
 from ...kernels.portable.carrying import Carrier
+from ...kernels.progress import Progress, no_progress
 from ..errors import DamagedReplay, Problem
-from ..files.control import Progress, no_progress
 from ..files.pipes import keeping_pipes
 from ..files.threads import ordered_map, submit
 from ..format.block import Block

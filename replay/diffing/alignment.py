@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels.packing import differing_frames
+from ...kernels.progress import Progress
 from ..errors import DamagedReplay
-from ..files.control import Progress
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.integrity import block_problems, first_true

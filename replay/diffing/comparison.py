@@ -1,17 +1,17 @@
 """Finds where two runs first part, and why."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...kernels.grid import first_cell
+from ...kernels.evidence import LazyArrays
+from ...kernels.grid import Mask, first_cell
 from ...kernels.packing import OCCUPANCY, differing_frames, populations
+from ...kernels.progress import Progress, no_progress
 from ..errors import DamagedReplay, Problem
-from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..format.block import Block
 from ..format.integrity import file_problems
@@ -141,9 +141,15 @@ class _Comparison:
             generation = int(a.generations[0])
             in_a, in_b = (counted(edits_at(run, generation), "edit") for run in (self._a, self._b))
             self._note_setting("edits", in_a, in_b, generation)
-        differs = dict(_differing_arrays(a, b))
-        self._count(a, b, [frames for name, frames in differs.items() if name != OCCUPANCY])
-        for offset in np.flatnonzero(np.logical_or.reduce(list(differs.values()))).tolist():
+        differs = _differing_arrays(a, b)
+        in_evidence = np.zeros(len(a), bool)
+        for name in differs:  # One array mostly shows it, and the rest need never be rebuilt.
+            if name != OCCUPANCY and not in_evidence.all():
+                in_evidence |= differs[name]
+        self._count(a, b, in_evidence)
+        if self._first and not table:
+            return
+        for offset in np.flatnonzero(differs[OCCUPANCY] | in_evidence).tolist():
             names = [name for name, frames in differs.items() if frames[offset]]
             sides = Side(self._a, a, offset), Side(self._b, b, offset)
             self._first = self._first or divergence(*sides, names)
@@ -152,10 +158,9 @@ class _Comparison:
             for name in names:
                 table.writelines(differing_rows(a, b, offset, name))
 
-    def _count(self, a: Block, b: Block, evidence: list[NDArray[np.bool_]]) -> None:
+    def _count(self, a: Block, b: Block, flags: Mask) -> None:
         """A generation's count is that of its last frame."""
         cells = populations(a.arrays[OCCUPANCY] ^ b.arrays[OCCUPANCY])
-        flags = np.logical_or.reduce([np.zeros(len(a), bool), *evidence])
         for generation, count, flag in zip(
             a.generations.tolist(), cells.tolist(), flags.tolist(), strict=True
         ):
@@ -170,14 +175,17 @@ class _Comparison:
         return together if together and self._compared and together <= self._compared[1] else None
 
 
-def _differing_arrays(a: Block, b: Block) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-    """Each shared array, with the frames in which it differs."""
-    yield OCCUPANCY, differing_frames(a.arrays[OCCUPANCY], b.arrays[OCCUPANCY])
+def _differing_arrays(a: Block, b: Block) -> Mapping[str, Mask]:
+    """Each shared array, with the frames in which it differs. They are compared on first use."""
     # An opening or edit has no evidence to set against the other run's Step.
-    comparable = (a.entries["event"] == STEP) == (b.entries["event"] == STEP)
-    for name, bits in a.family.evidence.items():
-        if name in a.arrays and name in b.arrays and bits == b.family.evidence[name]:
-            yield name, differing_frames(a.arrays[name], b.arrays[name]) & comparable
+    comparable: Mask = (a.entries["event"] == STEP) == (b.entries["event"] == STEP)
+
+    def frames(name: str) -> Mask:
+        differs = differing_frames(a.arrays[name], b.arrays[name])
+        return differs if name == OCCUPANCY else differs & comparable
+
+    alike = (name for name, bits in a.family.arrays.items() if bits == b.family.arrays.get(name))
+    return LazyArrays([name for name in alike if name in a.arrays and name in b.arrays], frames)
 
 
 def _span(run: Replay) -> tuple[int, int]:

@@ -1,9 +1,10 @@
 """The order in which a Step computes its arrays, read from the rule's planes."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ...kernels import AnyFamily, Rules
+from ...kernels.engine.circuit import bottom_up
 from ...kernels.engine.tracing import traced
 from ...kernels.packing import OCCUPANCY
 from ...kernels.planes import Plane, sources
@@ -21,12 +22,15 @@ def stage_order(family: AnyFamily, rules: Rules) -> tuple[str, ...]:
     """Every array after those that it is computed from. The board and `outcome` end the list."""
     planes = {name: traced(family, rules)[name].bits for name in family.arrays}
 
-    @cache
-    def hops(plane: Plane) -> int:
-        return max(map(hops, plane.args), default=0) + reads_other_cells(plane)
+    hops = bottom_up(
+        [plane for bits in planes.values() for plane in bits],
+        lambda plane: plane.args,
+        lambda plane, before: max(before, default=0) + reads_other_cells(plane),
+        dict[Plane, int](),
+    )
 
     def lateness(name: str) -> tuple[int, int]:
-        return max(map(hops, planes[name]), default=0), len(sources(planes[name]))
+        return max(hops[plane] for plane in planes[name]), len(sources(planes[name]))
 
     last = (OCCUPANCY, "outcome")
     return (*sorted((name for name in planes if name not in last), key=lateness), *last)

@@ -1,42 +1,77 @@
 """A range of a replay as CSV: one row of counts for each generation."""
 
-import codecs
 import csv
-from typing import IO
+import io
+from collections.abc import Iterator, Mapping
+from typing import IO, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Cells
-from ...kernels.evidence import value_counts_by_name
-from ..runs.frame import Frame
+from ...kernels import AnyFamily, Cells, Counter, Stepper
+from ...kernels.engine.stepper import FIRST_COUNTER
+from ...kernels.evidence import frame_value_counts
+from ...kernels.packing import OCCUPANCY, Packed, populations, unpack
+from ..files.threads import ordered_map
+from ..format.block import Block
+from ..format.schema import STEP
+from ..runs.reader import Replay
+from ..runs.stacking import last_frames, with_earlier_boards
 from .range_files import Range
+
+Table: TypeAlias = NDArray[Any]
+"""`[frame, column]`, with -1 for a count that is not known."""
 
 
 def write_counts(file: IO[bytes], part: Range) -> None:
-    run, table = part.run, csv.writer(codecs.getwriter("utf-8")(file), lineterminator="\n")
-    table.writerow(["generation", "population", "births", "deaths", *_step_columns(run.family)])
-    before = run.at(part.first - 1).occupancy if part.first > run.first_generation else None
-    for frame in part.frames():
-        changes = _births_and_deaths(before, frame.occupancy)
-        table.writerow([frame.generation, frame.population, *changes, *_step_counts(frame)])
-        before = frame.occupancy
+    run, names = part.run, (counter.name for counter in _counters(part.run.family))
+    file.write(_lines([["generation", "population", "births", "deaths", *names]]))
+    before = run.at(part.first - 1).world.packed if part.first > run.first_generation else None
+    blocks = with_earlier_boards(last_frames(run.blocks(part.first, part.last)), before)
+    for table in ordered_map(lambda each: _table(run, *each), blocks):
+        file.write(_lines(np.ma.masked_less(table, 0).tolist()))
+        part.progress(int(table[-1, 0]) - part.first + 1, len(part))
 
 
-def _births_and_deaths(before: Cells | None, after: Cells) -> list[int | None]:
-    if before is None:
-        return [None, None]
-    return [int(np.count_nonzero(after > before)), int(np.count_nonzero(after < before))]
+def _lines(rows: list[list[Any]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
 
 
-def _step_columns(family: AnyFamily) -> list[str]:
-    outcomes = (f"outcome_{outcome.label}" for outcome in family.outcomes)
-    return [*(counter.name for counter in family.counters), *outcomes]
+def _counters(family: AnyFamily) -> tuple[Counter, ...]:
+    outcomes = enumerate(outcome.label for outcome in family.outcomes)
+    own = (Counter(f"outcome_{label}", label, "outcome", (code,)) for code, label in outcomes)
+    return *family.counters, *own
 
 
-def _step_counts(frame: Frame) -> list[int | None]:
-    family, evidence = frame.family, frame.world.evidence
-    if evidence is None:
-        return [None] * len(_step_columns(family))
-    counts = value_counts_by_name(evidence)
-    events = (counter.count_in(counts(counter.array)) for counter in family.counters)
-    return [*events, *counts("outcome")[: len(family.outcomes)]]
+def _table(run: Replay, block: Block, earlier: Packed) -> Table:
+    alive = block.entries["population"].astype(np.int64)
+    births = populations(block.arrays[OCCUPANCY] & ~earlier)
+    changes = np.column_stack([births, populations(earlier) - alive + births])
+    changes[block.generations == run.first_generation] = -1
+    each = [counter.cells_each for counter in _counters(run.family)]
+    counts = np.concatenate(list(_counted_cells(run, block, earlier[0]))) // each
+    counts[block.entries["event"] != STEP] = -1
+    return np.column_stack([block.generations, alive, changes, counts])
+
+
+def _counted_cells(run: Replay, block: Block, before: Packed) -> Iterator[Table]:
+    """Each counter's cells in the Steps of `block`, which follow the board `before`."""
+    family, config, counters = run.family, block.config, _counters(run.family)
+    if block.start is None:  # A gap's evidence need not be made, only counted.
+        origin = int(block.generations[0]) - 1
+        stepper = Stepper(family, config.settings, config.matching, before, origin)
+        yield stepper.counts(len(block), counters)[1:, FIRST_COUNTER:].astype(np.int64)
+    elif len(block.arrays) == len(family.arrays):
+        names, bits, shape = {each.array for each in counters}, family.arrays, run.grid.shape
+        yield _counted(counters, {n: unpack(block.arrays[n], bits[n], shape) for n in names})
+    else:
+        for offset in range(len(block)):
+            evidence = run.frame_of(block, offset).world.evidence
+            yield _counted(counters, evidence) if evidence else np.full((1, len(counters)), -1)
+
+
+def _counted(counters: tuple[Counter, ...], evidence: Mapping[str, Cells]) -> Table:
+    counts = {name: frame_value_counts(evidence[name]) for name in {c.array for c in counters}}
+    return np.column_stack([counts[c.array][:, list(c.values)].sum(axis=1) for c in counters])

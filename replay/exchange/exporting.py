@@ -10,7 +10,7 @@ from ...kernels import InputError, World
 from ...kernels.errors import unknown
 from ...kernels.families import life
 from ...kernels.life_rule import LIFE
-from ..files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from ..files.output import staged_output
 from ..patterns import Pattern, format_cells, format_rle
 from ..patterns.golly import centered, is_emulated

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from ...kernels import AnyFamily, Cells, Grid, InputError, World
 from ...kernels.grid import MAX_SIDE, Size, small_integers
 from ...kernels.packing import OCCUPANCY, pack
+from ...kernels.progress import Progress, no_progress
 from ...kernels.world import MAX_GENERATION
-from ..files.control import Progress, no_progress
 from ..files.output import staged_output
 from ..files.pipes import STANDARD_INPUT, keeping_pipes
 from ..files.sources import blaming

@@ -3,8 +3,7 @@
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain
 from typing import IO, Any
 
 import msgspec
@@ -12,8 +11,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ...kernels import Cells, World
-from ...kernels.packing import OCCUPANCY, unpack
-from ..files.control import Progress
+from ...kernels.packing import OCCUPANCY
+from ...kernels.progress import Progress
 from ..patterns import format_cells
 from ..runs.frame import Frame
 from ..runs.reader import Replay
@@ -42,34 +41,24 @@ class Range:
     def shape(self) -> Shape:
         return len(self), *self.world.grid.shape
 
-    def frames(self, sweep: int = 0, sweeps: int = 1) -> Iterator[Frame]:
-        """Each generation's last frame. Progress counts this as one of `sweeps` over the range."""
+    def frames(self) -> Iterator[Frame]:
+        """Each generation's last frame."""
         for done, frame in enumerate(self.run.frames(self.first, self.last, edits=False), 1):
             yield frame
-            self.progress(sweep * len(self) + done, sweeps * len(self))
+            self.progress(done, len(self))
 
-    def boards(self) -> Iterator[Cells]:
-        """The boards of `frames`, without the cost of making a world for each."""
-        run, first, last = self.run, self.first, self.last
-        stored = run.blocks_for(OCCUPANCY, *run.store.frames_covering(first, last))
-        packed = (
-            frame
-            for block in run.with_gaps(stored, first, last)
-            for frame in zip(block.generations.tolist(), block.arrays[OCCUPANCY], strict=True)
-        )
-        for generation, frames in groupby(packed, key=itemgetter(0)):
-            *_, (_, board) = frames
-            yield unpack(board, 1, run.grid.shape)
-            self.progress(generation - first + 1, len(self))
+    def array(self, name: str = OCCUPANCY, sweep: int = 0, sweeps: int = 1) -> Iterator[Cells]:
+        """One array of `frames`, in parts. Progress counts this as one of `sweeps` over them."""
+        for generation, cells in self.run.array_parts(name, self.first, self.last):
+            yield cells
+            done = generation - self.first + len(cells)
+            self.progress(sweep * len(self) + done, sweeps * len(self))
 
 
 def _write_npz(file: IO[bytes], part: Range) -> None:
     """A zip holds one array after another, so the replay is read once for each."""
-
-    def entries(sweep: int, name: str) -> Iterator[Cells]:
-        for frame in part.frames(sweep, len(part.run.arrays)):
-            yield frame.occupancy if name == OCCUPANCY else frame.evidence[name]
-
+    stop = part.last + 1
+    generations = (np.arange(at, min(at + 4096, stop)) for at in range(part.first, stop, 4096))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
         def add(name: str, dtype: DTypeLike, shape: Shape, parts: Iterable[NDArray[Any]]) -> None:
@@ -77,22 +66,22 @@ def _write_npz(file: IO[bytes], part: Range) -> None:
                 write_npy(member, dtype, shape, parts)
 
         for sweep, name in enumerate(part.run.arrays):
-            add(name, np.uint8, part.shape, entries(sweep, name))
-        add("generation", np.int64, (len(part),), map(np.array, range(part.first, part.last + 1)))
+            add(name, np.uint8, part.shape, part.array(name, sweep, len(part.run.arrays)))
+        add("generation", np.int64, (len(part),), generations)
         if matching := part.world.matching:
             add("matching", np.uint32, matching.partners.shape, [matching.partners])
 
 
 def _write_npy(file: IO[bytes], part: Range) -> None:
-    write_npy(file, np.uint8, part.shape, part.boards())
+    write_npy(file, np.uint8, part.shape, part.array())
 
 
 def _write_raw(file: IO[bytes], part: Range) -> None:
-    file.writelines(board.data for board in part.boards())
+    file.writelines(np.ascontiguousarray(boards).data for boards in part.array())
 
 
 def _write_text(file: IO[bytes], part: Range) -> None:
-    for generation, board in enumerate(part.boards(), part.first):
+    for generation, board in enumerate(chain.from_iterable(part.array()), part.first):
         file.writelines([format_cells(board, [f"generation {generation}"]), b"\n"])
 
 

@@ -74,5 +74,6 @@ def overlaid(pieces: Sequence[Piece]) -> tuple[Cells, tuple[int, int]]:
     whole = np.zeros((height, width), np.uint8)
     for x, y, cells in pieces:
         rows, columns = cells.shape
-        whole[y - top : y - top + rows, x - left : x - left + columns] |= cells
+        place = whole[y - top : y - top + rows, x - left : x - left + columns]
+        place |= cells
     return whole, (left, top)

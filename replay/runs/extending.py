@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...kernels import Cell, InputError, World
+from ...kernels.progress import Progress, no_progress
 from ...kernels.world import require_count
 from ..errors import OutputError
-from ..files.control import Progress, held_signals, no_progress
 from ..files.output import staged_output
 from ..files.pipes import is_pipe
+from ..files.signals import held_signals
 from ..format.chunks import FilePlan
 from ..scenarios.open_plane import first_at_edge
 from .publishing import Recorded, publishing

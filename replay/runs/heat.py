@@ -16,7 +16,7 @@ from ...kernels.evidence import LazyArrays
 from ...kernels.family import Counter
 from ...kernels.measure.counts import MAX_STEPS, tally
 from ...kernels.packing import Packed, pack, unpack
-from ..files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP

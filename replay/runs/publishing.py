@@ -9,9 +9,9 @@ from pathlib import Path
 from ...kernels import World
 from ...kernels.world import require_count
 from ..errors import Interrupted, OutputError
-from ..files.control import held_signals
 from ..files.kinds import is_file
 from ..files.output import drafting, partial_of, quoted
+from ..files.signals import held_signals
 from ..format.chunks import FilePlan
 from ..format.schema import MAX_STRIDE
 from ..format.writer import writing

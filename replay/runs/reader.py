@@ -36,7 +36,7 @@ from ..format.store import Store
 from .agreement import blocks_with_checked_boards, is_worth_simulating
 from .frame import Frame, displayed
 from .gaps import Gap
-from .stacking import stacked
+from .stacking import last_frames, unpacked
 
 Checking: TypeAlias = Literal["all", "used", "order"]
 """What a frame must pass before it is handed out.
@@ -126,9 +126,15 @@ class Replay:
         if name not in self.arrays:
             raise unknown("array", name, self.arrays)
         first, last = self.span(first, last)
+        values = np.empty((last - first + 1, *self.grid.shape), np.uint8)
+        for generation, cells in self.array_parts(name, first, last):
+            values[generation - first :][: len(cells)] = cells
+        return values
+
+    def array_parts(self, name: str, first: int, last: int) -> Iterator[tuple[int, Cells]]:
+        """What `array` gives, a few generations at a time, each with the first of them."""
         stored = self.blocks_for(name, *self.store.frames_covering(first, last))
-        shape = last - first + 1, *self.grid.shape
-        return stacked(self.with_gaps(stored, first, last), name, first, shape)
+        return unpacked(self.with_gaps(stored, first, last), name)
 
     def blocks_for(self, name: str, start: int, stop: int) -> Iterator[Block]:
         """Frames `start` to `stop`, checked in the quickest way that vouches for `name`."""
@@ -170,9 +176,8 @@ class Replay:
 
         Without `edits`, each generation gives only its last frame.
         """
-        blocks = self.blocks(first, last)
-        frames = (self.frame_of(block, at) for block in blocks for at in range(len(block)))
-        return frames if edits else _last_of_each_generation(frames)
+        blocks = self.blocks(first, last) if edits else last_frames(self.blocks(first, last))
+        return (self.frame_of(block, at) for block in blocks for at in range(len(block)))
 
     def blocks(self, first: int | None = None, last: int | None = None) -> Iterator[Block]:
         """What `frames` gives, still packed, for work on many frames at once."""
@@ -287,12 +292,3 @@ def _with_rebuilt(world: World, imported: Mapping[str, Cells], before: World) ->
         return replace(world, no_evidence=reason)
     merged = LazyArrays(rebuilt, lambda name: (imported if name in imported else rebuilt)[name])
     return replace(world, evidence=merged, no_evidence=None)
-
-
-def _last_of_each_generation(frames: Iterator[Frame]) -> Iterator[Frame]:
-    held = next(frames)
-    for frame in frames:
-        if frame.generation != held.generation:
-            yield held
-        held = frame
-    yield held

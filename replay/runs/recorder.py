@@ -6,9 +6,10 @@ import numpy as np
 
 from ...kernels import InputError, World
 from ...kernels.packing import OCCUPANCY
+from ...kernels.progress import Progress, no_progress
 from ...kernels.world import MAX_GENERATION, require_count
 from ..errors import Interrupted
-from ..files.control import Progress, held_signals, no_progress
+from ..files.signals import held_signals
 from ..format.block import given_block
 from ..format.integrity import checked
 from ..format.schema import EDIT, OPENING, STEP

@@ -5,8 +5,10 @@ from typing import Any
 
 from ...kernels import InputError, World
 from ...kernels.portable.carrying import carried_rule
+from ...kernels.progress import Progress as Progress
+from ...kernels.progress import no_progress
 from ...kernels.registry import is_built_in
-from ..files.control import Progress, held_signals, no_progress
+from ..files.signals import held_signals
 from ..scenarios.loading import Scenario, load_scenario
 from ..scenarios.open_plane import first_at_edge
 from .publishing import Recorded, interrupted, recording

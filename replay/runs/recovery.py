@@ -4,8 +4,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ...kernels import InputError, LifeReplayError, World
+from ...kernels.progress import Progress, no_progress
 from ..errors import DamagedReplay, ForeignFile, UnreadableReplay
-from ..files.control import Progress, no_progress
 from ..files.kinds import is_file
 from ..files.locks import locked
 from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output

@@ -12,7 +12,7 @@ from ...kernels.engine.stepper import CHANGED, FINGERPRINT, FIRST_COUNTER, POPUL
 from ...kernels.measure.counts import MAX_STEPS, Tally, tally
 from ...kernels.measure.regime import Regime, classify
 from ...kernels.packing import OCCUPANCY, populations
-from ..files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from .agreement import require_agreement
 from .reader import Replay
 from .stacking import with_flips

@@ -1,6 +1,7 @@
 """Arrays that are made from many consecutive blocks."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,24 +11,42 @@ from ..files.threads import ordered_map
 from ..format.block import Block
 
 
-def stacked(blocks: Iterable[Block], name: str, first: int, shape: tuple[int, ...]) -> Cells:
-    """The array `name` at each generation from `first` on. An edit replaces what it follows."""
-    values = np.empty(shape, np.uint8)
+def last_frames(blocks: Iterable[Block]) -> Iterator[Block]:
+    """The same frames, but for those that an edit of their generation replaces."""
+    held = None
+    for block in blocks:
+        if held and held.generations[0] != block.generations[0]:
+            yield held
+        replaced = np.flatnonzero(np.diff(block.generations) == 0).tolist()
+        for before, stop in pairwise([-1, *replaced, len(block) - 1]):
+            if before + 1 < stop:
+                yield block.part(before + 1, stop)
+        held = block.part(len(block) - 1)
+    if held:
+        yield held
 
-    def cells_of(block: Block) -> tuple[Block, Cells]:
-        return block, unpack(block.arrays[name], block.family.arrays[name], block.grid.shape)
 
-    for block, cells in ordered_map(cells_of, blocks):
-        is_last = np.append(np.diff(block.generations) > 0, True)
-        values[block.generations[is_last] - first] = cells if is_last.all() else cells[is_last]
-    return values
+def unpacked(blocks: Iterable[Block], name: str) -> Iterator[tuple[int, Cells]]:
+    """The array `name` at each generation, in parts, each with the generation of its first."""
+
+    def cells_of(block: Block) -> tuple[int, Cells]:
+        cells = unpack(block.arrays[name], block.family.arrays[name], block.grid.shape)
+        return int(block.generations[0]), cells
+
+    return ordered_map(cells_of, last_frames(blocks), per_worker=2)
+
+
+def with_earlier_boards(
+    blocks: Iterable[Block], before: Packed | None = None
+) -> Iterator[tuple[Block, Packed]]:
+    """Each block, with the board before each frame. The first gets `before`, or else its own."""
+    for block in blocks:
+        boards = block.arrays[OCCUPANCY]
+        first = boards[:1] if before is None else before[np.newaxis]
+        yield block, first if len(boards) == 1 else np.concatenate([first, boards[:-1]])
+        before = boards[-1]
 
 
 def with_flips(blocks: Iterable[Block]) -> Iterator[tuple[Block, Packed]]:
     """Each block, with the cells that each frame changed. The very first frame changes none."""
-    before = None
-    for block in blocks:
-        boards = block.arrays[OCCUPANCY]
-        earlier = np.concatenate([boards[:1] if before is None else before, boards[:-1]])
-        yield block, boards ^ earlier
-        before = boards[-1:]
+    return ((each, each.arrays[OCCUPANCY] ^ before) for each, before in with_earlier_boards(blocks))

@@ -7,7 +7,7 @@ import msgspec
 
 from ...kernels.measure.objects import ObjectCount, ships_in_cycle
 from ...kernels.measure.regime import Regime
-from ..files.control import Progress, no_progress
+from ...kernels.progress import Progress, no_progress
 from .reader import open_replay
 from .series import regime as classified
 from .timeline import fresh_frames

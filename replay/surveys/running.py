@@ -13,8 +13,8 @@ from ...kernels.engine.threads import usable_cores
 from ...kernels.progress import Progress, no_progress
 from ...kernels.world import require_count
 from ..errors import Interrupted
-from ..files.control import held_signals
 from ..files.output import staged_output
+from ..files.signals import held_signals
 from .cluster import cluster_workers
 from .columns import Measured
 from .plan import SurveyPlan, make_plan

@@ -36,6 +36,13 @@ def damaged(data, chance):
     return copy
 
 
+def content(name):
+    """A flipped bit that inflates to the same cells is copied along, so a replay's bytes vary."""
+    if name.endswith(".h5"):
+        return str(replay.verify(name)), replay.info(name, regime=False).digest
+    return Path(name).read_bytes()
+
+
 @pytest.mark.parametrize("batch", range(8))
 def test_random_flips_and_truncations(lifereplay, batch):
     family, chance = ["mutual-aid", "switchboard"][batch % 2], random.Random(batch)
@@ -49,9 +56,7 @@ def test_random_flips_and_truncations(lifereplay, batch):
         result = lifereplay(line)
         assert "Traceback" not in result.err
         assert result.status == 0 or result.out or result.err.count("\n") == 1
-        return (
-            None if result.status else (result, READERS[line] and Path(READERS[line]).read_bytes())
-        )
+        return None if result.status else (result, READERS[line] and content(READERS[line]))
 
     Path("run.h5").write_bytes(data)
     expected, refused = {line: read(line) for line in READERS}, 0

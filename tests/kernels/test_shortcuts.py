@@ -1,5 +1,7 @@
 """Skipping tiles and cycles, and sharing a board among cores, changes no bit."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -134,3 +136,14 @@ def test_a_world_keeps_its_evidence_while_the_recording_goes_on(tmp_path, size):
         recorder.step(100)
     assert np.array_equal(early.evidence["previous"], first.step(2).board)
     assert np.array_equal(recorder.world.packed, stepped_plainly(first, 103).packed)
+
+
+def test_a_circuit_may_be_deeper_than_python_can_recurse():
+    def step(board, rules):
+        east = neighbor(board, 1, 0)
+        for _ in range(1501):
+            board = board ^ east
+        return kernels.Transition(board, {"outcome": numbered({1: board})})
+
+    world = World.create(replace(DRIFT, name="deep", step=step), size=9)
+    assert np.array_equal(world.step().board, world.board ^ np.roll(world.board, -1, axis=1))

@@ -8,8 +8,8 @@ import msgspec
 from ....kernels import AnyFamily, World
 from ....kernels.grid import Size
 from ....kernels.packing import OCCUPANCY
+from ....kernels.progress import Progress, no_progress
 from ...exchange.importing import import_run
-from ...files.control import Progress, no_progress
 from ...files.output import staged_output
 from ...runs.publishing import recording
 from .protocol import arrays_of, spelled_reply

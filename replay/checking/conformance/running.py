@@ -9,7 +9,7 @@ from typing import Any
 
 from ....kernels import AnyFamily, InputError
 from ....kernels.grid import Size
-from ...files.control import Progress, no_progress
+from ....kernels.progress import Progress, no_progress
 from ...text import counted
 from .cases import CaseMaker
 from .diagnosis import Diagnosis

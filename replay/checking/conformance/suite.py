@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle, product
 
 from ....kernels import InputError, Rules
-from ...files.control import Progress
+from ....kernels.progress import Progress
 from .boards import regular_matchings
 from .cases import LATE, CaseMaker
 from .protocol import Case

@@ -1,12 +1,9 @@
-"""How long work reports its progress and is asked to stop."""
+"""Holds back Ctrl-C and other signals until work can stop cleanly."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-from ...kernels.progress import Progress as Progress
-from ...kernels.progress import no_progress as no_progress
 
 _holds: list[list[int]] = []
 

@@ -1,0 +1,76 @@
+"""A strided replay answers as one that stores every Step does, whichever arrays are asked for."""
+
+import csv
+import tracemalloc
+
+import numpy as np
+import pytest
+
+from lifereplay import replay
+from lifereplay.kernels import World
+
+CASES = [("life", (37, 21)), ("mutual-aid", 300), ("mutual-aid", (3, 8192)), ("switchboard", 22)]
+
+
+def recorded(path, family, size, every, seed=1):
+    with replay.recording(World.create(family, size=size, seed=seed), path, every=every) as run:
+        run.step(70)
+        run.edit(run.world.paint({(1, 1): 1, (2, 1): 1, (1, 2): 0}))
+        run.edit(run.world.with_topology("bounded"))
+        run.step(50)
+    return path
+
+
+@pytest.fixture(params=CASES, ids=str)
+def case(request):
+    return request.param
+
+
+@pytest.fixture
+def runs(case, tmp_path):
+    return [recorded(tmp_path / f"{every}.h5", *case, every) for every in (1, 50)]
+
+
+@pytest.mark.parametrize("name", ["occupancy", "previous", "count"])
+def test_arrays(runs, name):
+    with replay.open(runs[0]) as whole, replay.open(runs[1]) as strided:
+        assert np.array_equal(strided.array(name, 3), whole.array(name, 3))
+
+
+@pytest.mark.parametrize("first", [0, 33, 70])
+def test_counts_are_those_of_each_frame(runs, tmp_path, first):
+    whole, strided = (replay.export(run, f"{run}.csv", first=first).path for run in runs)
+    assert whole.read_text() == strided.read_text()
+    rows = list(csv.DictReader(whole.read_text().splitlines()))
+    with replay.open(runs[0]) as run:
+        assert [int(row["generation"]) for row in rows] == list(range(first, 121))
+        for row in rows[not first :: 7]:
+            frame, before = (run.at(int(row["generation"]) - back) for back in (0, 1))
+            assert int(row["births"]) == (frame.occupancy > before.occupancy).sum()
+            assert int(row["deaths"]) == (frame.occupancy < before.occupancy).sum()
+            born = str((frame.evidence["outcome"] == 2).sum()) if frame.evidence_valid else ""
+            assert row[f"outcome_{run.family.outcomes[2].label}"] == born
+
+
+def test_heat(runs):
+    with replay.open(runs[0]) as run:
+        steps = (frame for frame in run if frame.event == "step")
+        expected = sum((f.occupancy ^ f.evidence["previous"]).astype(int) for f in steps)
+    for run in runs:
+        assert np.array_equal(replay.heat(run, "changed"), expected)
+
+
+def test_a_diff_counts_each_generation(runs, case, tmp_path):
+    others = [recorded(tmp_path / f"b{every}.h5", *case, every, seed=2) for every in (1, 40)]
+    whole, strided = map(replay.diff, runs, others)
+    assert strided.generations == whole.generations
+    assert [count.evidence for count in strided.generations[:3]] == [False, True, True]
+
+
+def test_a_narrow_board_takes_no_more_memory_than_its_cells_need(tmp_path):
+    path = replay.record("mutual-aid", tmp_path / "run.h5", size=(3, 8192), steps=300).path
+    tracemalloc.start()
+    assert replay.verify(path).steps == 300
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 100 << 20
