@@ -66,7 +66,7 @@ def test_the_command_labels_forecast_and_evidence_apart(lifereplay):
 def test_the_cells_in_reach_wrap_or_stop_at_the_edge(tmp_path, topology, cell):
     run = replay.record("mutual-aid", tmp_path / "run.h5", size=(200, 150), topology=topology)
     near = run.world.grid.around(cell, 2 * 4)
-    assert replay.explain(run, cell, depth=4).ancestry.cells == len(near) + 1
+    assert replay.explain(run, cell, depth=4).ancestry.inputs == len(near) + 1
 
 
 def test_causes_end_at_a_painted_cell(tmp_path):
@@ -74,4 +74,4 @@ def test_causes_end_at_a_painted_cell(tmp_path):
     with replay.recording(world, tmp_path / "run.h5") as recorder:
         recorder.step(2)
         recorder.edit(recorder.world.paint({(7, 7): 1}))
-    assert replay.explain(tmp_path / "run.h5", (7, 7), depth=2).ancestry.cells == 0
+    assert replay.explain(tmp_path / "run.h5", (7, 7), depth=2).ancestry.inputs == 0
