@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .grid import Cell, Cells, Grid, read_only
+from .grid import Cell, Cells, Grid, Mask, read_only
 from .packing import Packed, populations, unpack
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
@@ -31,9 +31,14 @@ def frame_value_counts(values: Cells) -> NDArray[np.int64]:
     for start in range(0, cells.shape[1], _CELLS_AT_ONCE):
         part = cells[:, start : start + _CELLS_AT_ONCE]
         for value in range(1, int(part.max()) + 1):
-            counts[:, value] += populations(np.packbits(part == value, axis=1))
+            counts[:, value] += _in_each_row(part == value)
     counts[:, 0] = cells.shape[1] - counts.sum(axis=1)
     return counts
+
+
+def _in_each_row(found: Mask) -> Any:
+    """How many are true. NumPy counts along an axis far more slowly than either of these."""
+    return np.count_nonzero(found) if len(found) == 1 else populations(np.packbits(found, axis=1))
 
 
 def value_counts_by_name(evidence: Mapping[str, Cells]) -> ValueCounts:

@@ -94,7 +94,10 @@ def render(
             boards = map_frames(lambda each: narrator.panel(each.world), frames, grid)
             pictures = bare_pictures(boards, projection)
         else:
-            axis = TimeAxis({MUTED: replay}, *replay.span(first, last))
+            # A file that draws every frame appears only once they have all been checked.
+            draws_all = destination.is_animation and not has_one and stride == 1
+            charted = replay.checking("order") if draws_all else replay
+            axis = TimeAxis({MUTED: charted}, *replay.span(first, last))
             scenes = map_frames(narrator.scene, frames, grid)
             pictures = annotated_pictures(scenes, projection, axis)
         return destination.write(pictures, generations, [replay.path], progress)

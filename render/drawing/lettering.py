@@ -31,6 +31,7 @@ class Style(NamedTuple):
         return round(self.size * 1.05)
 
 
+@lru_cache(maxsize=256)
 def lettered(text: str, style: Style) -> Cells:
     """One line, `style.height` tall."""
     return np.concatenate(_pieces(text, style), axis=1)
@@ -40,6 +41,7 @@ def text_width(text: str, style: Style) -> int:
     return sum(piece.shape[1] for piece in _pieces(text, style))
 
 
+@lru_cache(maxsize=256)
 def fitted(text: str, style: Style, width: int) -> str:
     """`text`, cut short with an ellipsis if it is wider than `width`."""
     shown = text = text[:_MAX_CHARACTERS]

@@ -80,6 +80,10 @@ class Destination:
     def is_still(self) -> bool:
         return self.kind in _STILLS
 
+    @property
+    def is_animation(self) -> bool:
+        return self.kind in _MAX_FPS
+
     def write(
         self,
         pictures: Iterable[Picture],

@@ -6,8 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from ...kernels.measure.counts import tally
+from ..files.threads import ordered_map
+from ..format.block import Block
 from ..format.integrity import checked, digest_problems, earliest, order_problems
-from ..format.schema import STEP, Entries
+from ..format.schema import STEP, Entries, frames_per_chunk
 from .agreement import is_worth_simulating, population_problems
 from .reader import Replay
 
@@ -39,12 +41,15 @@ def _ordered_entries(run: Replay) -> Iterator[tuple[int, Entries]]:
 
 def _follows_from_first(run: Replay, start: int, entries: Entries) -> bool:
     """Whether a simulation from frame `start` gives these populations; False if not tried."""
-    if not is_worth_simulating(run.store, len(entries)):
+    if run.check == "order" or not is_worth_simulating(run.store, len(entries)):
         return False
     return not any(population_problems(start, entries, tally(run[start].world, len(entries) - 1)))
 
 
 def _check_digests(run: Replay, start: int, stop: int) -> None:
-    for block in run.store.blocks(start, stop) if run.check != "order" else ():
+    def check(block: Block) -> None:
         if any(digest_problems(run.store, block)):
             checked(run.store, block)  # Raises, with the most telling of its problems.
+
+    each = map if stop - start <= frames_per_chunk(run.grid) else ordered_map
+    list(each(check, run.store.blocks(start, stop) if run.check != "order" else ()))
