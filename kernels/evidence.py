@@ -30,14 +30,16 @@ def frame_value_counts(values: Cells) -> NDArray[np.int64]:
     counts = np.zeros((len(cells), 16), np.int64)
     for start in range(0, cells.shape[1], _CELLS_AT_ONCE):
         part = cells[:, start : start + _CELLS_AT_ONCE]
-        for value in range(1, int(part.max()) + 1):
+        counts[:, 1] += _in_each_row(part)  # All but zeros, which needs no comparison.
+        for value in range(2, int(part.max()) + 1):
             counts[:, value] += _in_each_row(part == value)
+    counts[:, 1] -= counts[:, 2:].sum(axis=1)
     counts[:, 0] = cells.shape[1] - counts.sum(axis=1)
     return counts
 
 
-def _in_each_row(found: Mask) -> Any:
-    """How many are true. NumPy counts along an axis far more slowly than either of these."""
+def _in_each_row(found: Cells | Mask) -> Any:
+    """How many are not zero. NumPy counts along an axis far more slowly than either of these."""
     return np.count_nonzero(found) if len(found) == 1 else populations(np.packbits(found, axis=1))
 
 
