@@ -23,6 +23,7 @@ GROUPS = (
     "exchange",
     "patterns",
     "pictures",
+    "awkward",
 )
 
 

@@ -23,7 +23,7 @@ def rows(folder, seed):
         for size in (4096, 8192):
             yield from _sparse(folder, name, cells, steps, size)
     yield from _settled(folder, seed)
-    yield _one_more_step(folder, seed)
+    yield from _one_more_step(folder, seed)
     yield _causes_across_a_stride(folder, seed)
     yield _two_cores(seed)
     opening = "switchboard", "--size", 4096, "--seed", seed, "-n", 0, "--force"
@@ -72,8 +72,9 @@ def _one_more_step(folder, seed):
         with shutil.copyfile(run, folder / "copy.h5").open("rb") as file:
             os.fsync(file.fileno())
 
-    time, copying = seconds(ours("step", run, "-n", 1), copy)
-    return Row(f"`step -n 1`, {run.stat().st_size / 1e6:.0f} MB", time, "synced copy", copying, 0.5)
+    command, api, copying = seconds(ours("step", run, "-n", 1), partial(replay.step, run), copy)
+    for job, time in (("`step -n 1`", command), ("step()", api)):
+        yield Row(f"{job}, {run.stat().st_size / 1e6:.0f} MB", time, "synced copy", copying, 0.5)
 
 
 def _causes_across_a_stride(folder, seed, steps=10_000):

@@ -42,10 +42,14 @@ def seconds(*jobs):
     for _ in range(_MOST_RUNS):
         for job, taken in zip(jobs, times, strict=True):
             if sum(taken) < _ENOUGH_SECONDS:
-                began = time.perf_counter()
-                job()
-                taken.append(time.perf_counter() - began)
+                taken.append(once(job))
     return [statistics.median(taken) for taken in times]
+
+
+def once(job):
+    began = time.perf_counter()
+    job()
+    return time.perf_counter() - began
 
 
 def process(*command, status=0, **environment):
