@@ -18,7 +18,7 @@ def strided(first: int, last: int, stride: int) -> range:
 
 def frames_at(run: Replay, generations: range) -> Iterator[Frame]:
     """The last frame of each generation."""
-    if generations.step > max(frames_per_chunk(run.grid), run.stride):
+    if generations.step > frames_per_chunk(run.grid):
         return map(run.at, generations)  # Seeking skips whole chunks.
     frames = run.frames(generations[0], generations[-1], edits=False)
     return islice(frames, 0, None, generations.step)

@@ -50,18 +50,24 @@ class Gap:
         self._boards = [stepper.advance(generation).board for generation in self._kept]
         if not np.array_equal(stepper.advance(arrival).board, end.arrays[OCCUPANCY][0]):
             raise missed_arrival(store, frame)
+        self._latest = self._boards[0], self._kept.start
+        """The last board that was given and its generation, for a reader who seeks forward."""
 
     def blocks(self, wanted: range) -> Iterator[Block]:
         """Boards alone are several times as quick, so evidence is left until some is asked for."""
         nearest = (wanted.start - 1 - self._kept.start) // self._kept.step
-        stepper = self._stepper(self._boards[nearest], self._kept[nearest])
+        board, generation = self._latest
+        if not self._kept[nearest] <= generation < wanted.start:
+            board, generation = self._boards[nearest], self._kept[nearest]
+        stepper = self._stepper(board, generation)
         board = stepper.advance(wanted.start - 1).board
         size = frames_per_chunk(self._config.settings.grid)
         for part in (wanted[start : start + size] for start in range(0, len(wanted), size)):
             eager = self._wants_evidence
             arrays = stepper.arrays(part) if eager else self._lazily(stepper, board, part)
-            yield block_of(self._family, self._config, part, STEP, arrays)
             board = arrays[OCCUPANCY][-1]
+            self._latest = board, part[-1]
+            yield block_of(self._family, self._config, part, STEP, arrays)
 
     def _lazily(self, stepper: Stepper, before: Packed, generations: range) -> Mapping[str, Packed]:
         """Step through the boards now, and again for their evidence on its first use."""

@@ -74,3 +74,11 @@ def test_a_narrow_board_takes_no_more_memory_than_its_cells_need(tmp_path):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 100 << 20
+
+
+def test_seeking_forward_and_back(runs):
+    with replay.open(runs[0]) as whole, replay.open(runs[1]) as strided:
+        for generation in (3, 4, 4, 30, 29, 49, 1, 60, 31, 119, 71):
+            found, right = strided.at(generation), whole.at(generation)
+            assert np.array_equal(found.occupancy, right.occupancy)
+            assert np.array_equal(found.evidence["outcome"], right.evidence["outcome"])
