@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .engine.code import Array, Code
-from .engine.compiler import address, compiled
+from .engine.compiler import address, run_kernel
 from .errors import InputError
 from .grid import Cells, Grid, live_box, middle_corner, read_only
 from .matching import Matching, paired
@@ -103,7 +103,7 @@ def seeded_matching(grid: Grid, seed: int) -> Matching:
     stream, order = _stream(seed, _MATCHING_STREAM), np.arange(grid.cells, dtype=np.uint32)
     for last in range(grid.cells - 1, 0, -_DRAWS_AT_ONCE):
         draws = stream.random_raw(min(_DRAWS_AT_ONCE, last))
-        compiled(_write_swaps, 4)(address(order), last, address(draws), len(draws))
+        run_kernel(_write_swaps, address(order), last, address(draws), len(draws))
     return Matching(paired(order), grid.width)
 
 

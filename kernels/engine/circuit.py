@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,8 @@ from ..planes import MAX_INTERVAL, Plane
 BOARD = Plane("board")
 """The current board, as a rule receives it. Its border is always filled."""
 _INSIDE = Plane("inside")
-_SHIFTS = {"west": (1, 0), "east": (1, 0), "above": (0, 1), "below": (0, 1)}
+MOVES = {"west": (-1, 0), "east": (1, 0), "above": (0, -1), "below": (0, 1)}
+"""How far to the right and below lies the cell that each of these gates reads."""
 _Node = TypeVar("_Node")
 _Made = TypeVar("_Made")
 
@@ -23,7 +24,8 @@ class Gate(NamedTuple):
     """A constant's bit, or the index of a switch's or clock's parameter."""
 
 
-class Wiring(NamedTuple):
+@dataclass(frozen=True)
+class Wiring:
     """All that a kernel is compiled from. Settings that differ only in parameters share it."""
 
     gates: tuple[Gate, ...]
@@ -32,6 +34,11 @@ class Wiring(NamedTuple):
     """The next board comes first."""
     idle: "Wiring | None" = None
     """If it has clocks: the shorter wiring for Steps when none is due."""
+
+    @cached_property
+    def scratch_planes(self) -> int:
+        """At least as many as a Step stores on its way."""
+        return sum({"bordered": 1, "counterpart": 2}.get(gate.op, 0) for gate in self.gates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +75,7 @@ class Circuit:
         reach: list[tuple[int, int]] = []
         for op, args, _ in self.wiring.gates:
             x, y = (max((reach[arg][axis] for arg in args), default=0) for axis in (0, 1))
-            across, down = _SHIFTS.get(op, (0, 0))
+            across, down = map(abs, MOVES.get(op, (0, 0)))
             reach.append((x + across, y + down))
         return max(map(max, reach))
 
@@ -77,12 +84,12 @@ def bottom_up(
     roots: Sequence[_Node],
     inputs: Callable[[_Node], Sequence[_Node]],
     make: Callable[[_Node, list[_Made]], _Made],
-    made: dict[_Node, _Made],
 ) -> dict[_Node, _Made]:
-    """Add to `made` what `make` gives for each root and all its inputs, theirs first.
+    """What `make` gives for each root and all its inputs, theirs first.
 
     A circuit may be deeper than Python can recurse.
     """
+    made: dict[_Node, _Made] = {}
     waiting = list(reversed(roots))
     while waiting:
         node = waiting.pop()
@@ -103,23 +110,32 @@ def telling_generations(clocks: Iterable[int]) -> list[int]:
     return sorted(each for each in generations if each <= MAX_INTERVAL)
 
 
-def build_circuit(outputs: Sequence[Plane], fold_switches: bool = True) -> Circuit:
-    """With `fold_switches` the circuit is shorter; without, its wiring fits any setting."""
-    builder = _Builder(fold_switches)
+def build_circuit(
+    outputs: Sequence[Plane], fold_switches: bool = True, due: Container[int] | None = None
+) -> Circuit:
+    """With `fold_switches` the circuit is shorter; without, its wiring fits any setting.
+
+    With `due`, it is only for the Steps when the clocks of just these intervals are due.
+    """
+    builder = _Builder(fold_switches, due)
     wiring = _wired(outputs, builder)
     if any(gate.op == "clock" for gate in wiring.gates):
-        wiring = wiring._replace(idle=_wired(outputs, _Builder(fold_switches, due=())))
+        wiring = replace(wiring, idle=_wired(outputs, _Builder(fold_switches, due=())))
     return Circuit(wiring, tuple(builder.parameters))
 
 
-def wiring_when(outputs: Sequence[Plane], due: Container[int]) -> Wiring:
-    """For any setting of the switches, in a Step when the clocks of these intervals are due."""
-    return _wired(outputs, _Builder(fold_switches=False, due=due))
+def gates_behind(gates: Sequence[Gate], roots: Iterable[int]) -> set[int]:
+    """`roots` and all the gates that they are made from."""
+    found = set(roots)
+    for index in reversed(range(len(gates))):
+        if index in found:
+            found.update(gates[index].args)
+    return found
 
 
 def _wired(outputs: Sequence[Plane], builder: "_Builder") -> Wiring:
     roots = [plane & _INSIDE for plane in outputs]
-    lowered = bottom_up(roots, lambda plane: plane.args, builder.lower, {})
+    lowered = bottom_up(roots, lambda plane: plane.args, builder.lower)
     return _pruned(list(builder.gates), [lowered[root] for root in roots])
 
 
@@ -129,7 +145,7 @@ _ZEROS, _ONES = 0, 1
 class _Builder:
     """Numbers the gates, leaving out those whose result is a constant or is there already."""
 
-    def __init__(self, fold_switches: bool, due: Container[int] | None = None) -> None:
+    def __init__(self, fold_switches: bool, due: Container[int] | None) -> None:
         self.fold_switches, self.due = fold_switches, due
         self.gates = {Gate("constant", value=0): _ZEROS, Gate("constant", value=1): _ONES}
         self.bordered: set[int] = set()
@@ -182,11 +198,7 @@ class _Builder:
 
 
 def _pruned(gates: list[Gate], roots: list[int]) -> Wiring:
-    needed = set(roots)
-    for index in reversed(range(len(gates))):
-        if index in needed:
-            needed.update(gates[index].args)
-    renumbered = {old: new for new, old in enumerate(sorted(needed))}
+    renumbered = {old: new for new, old in enumerate(sorted(gates_behind(gates, roots)))}
     kept = (
         Gate(op, tuple(map(renumbered.__getitem__, args)), value)
         for op, args, value in map(gates.__getitem__, renumbered)

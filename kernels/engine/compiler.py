@@ -2,12 +2,13 @@
 
 import ctypes
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
+from .circuit import Circuit, Wiring
 from .code import Code, Value
 
 Kernel: TypeAlias = Callable[..., int]
@@ -24,11 +25,18 @@ def address(array: NDArray[Any]) -> int:
     return array.ctypes.data
 
 
-@lru_cache(maxsize=128)  # So that what is ready need not wait for what another thread compiles.
-def compiled(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:
-    """The function that `write(code, *details)` writes, returning what that returns or else 0."""
+@lru_cache(maxsize=256)  # So that what is ready need not wait for what another thread compiles.
+def compiled(
+    write: Callable[..., Value | None], arguments: int, circuit: Circuit | None = None
+) -> Kernel:
+    """The function that `write` writes, given a circuit's wiring. Its result is 0 by default."""
     with _one_at_a_time:
-        return _compile(write, arguments, *details)
+        return _compile(write, arguments, circuit.wiring if circuit else None)
+
+
+def run_kernel(write: Callable[[Code], Value | None], *arguments: int) -> int:
+    """Call the function that `write` writes."""
+    return compiled(write, len(arguments))(*arguments)
 
 
 def call(code: Code, write: Callable[[Code], None], *arguments: Value) -> None:
@@ -38,12 +46,12 @@ def call(code: Code, write: Callable[[Code], None], *arguments: Value) -> None:
     code.call(ctypes.cast(function, ctypes.c_void_p).value or 0, *arguments)
 
 
-@lru_cache(maxsize=128)
-def _compile(write: Callable[..., Value | None], arguments: int, *details: Hashable) -> Kernel:
+@lru_cache(maxsize=128)  # Circuits that differ only in their parameters share a kernel.
+def _compile(write: Callable[..., Value | None], arguments: int, wiring: Wiring | None) -> Kernel:
     import llvmlite.binding as llvm  # Large, and many commands never take a Step.
 
     code = Code("kernel", arguments)
-    code.give(write(code, *details) or code.constant(0))
+    code.give((write(code, wiring) if wiring else write(code)) or code.constant(0))
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     processor = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(

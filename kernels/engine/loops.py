@@ -8,7 +8,7 @@ from operator import or_
 from .circuit import Wiring
 from .code import Array, Code, Value, Variable
 from .layout import TILE_ROWS, Geometry
-from .passes import Job, Passes, Tile, is_due, scratch_planes
+from .passes import Job, Passes, Tile, is_due
 
 RECENT_BOARDS = 16
 _GEOMETRY, _JOB = len(Geometry._fields), len(Job._fields)
@@ -48,7 +48,7 @@ class Loop:
         with code.when(due):
             Passes(code, self.at, job, wiring).write(keep)
         with code.when(~due):  # With planes of its own, since only some planes have a border.
-            later = job.scratch + self.at.words * 8 * scratch_planes(wiring)
+            later = job.scratch + self.at.words * 8 * wiring.scratch_planes
             Passes(code, self.at, job._replace(scratch=later), wiring.idle).write(keep)
 
 
@@ -68,44 +68,21 @@ def write_storing(code: Code, wiring: Wiring) -> Value:
     return loop.job.steps
 
 
-def write_counting(code: Code, wiring: Wiring) -> Value:
-    """Keep a row for the first board and for each Step: a fingerprint, then each output's cells."""
-    loop = Loop(code, wiring)
-    _count(loop, lambda row, tile, board: None, lambda row, fingerprint_in: None)
-    return loop.job.steps
+def write_counting(code: Code, wiring: Wiring, settles: bool = False) -> Value:
+    """Keep a row for the first board and for each Step: a fingerprint, then each output's cells.
 
-
-def write_settling(code: Code, wiring: Wiring) -> Value:
-    """Count, and stop at a fingerprint that was seen `lag` Steps before.
-
-    Row `n`'s board is kept in plane `n % RECENT_BOARDS` of `recent`.
+    If it `settles`, it keeps row `n`'s board in plane `n % RECENT_BOARDS` of a ring, and stops at
+    a fingerprint that was seen `lag` Steps before.
     """
-    loop = Loop(code, wiring)
-    _, recent, lag = loop.own_arguments
-
-    def keep(row: Value, tile: Tile, board: Value) -> None:
-        (Array(recent) + row % RECENT_BOARDS * loop.at.words)[tile.start] = board
-
-    def look(row: Value, fingerprint_in: Callable[[Value], Value]) -> None:
-        with code.when(~(row < lag)):
-            loop.stop_if(fingerprint_in(row).equals(fingerprint_in(row - lag)), row)
-
-    _count(loop, keep, look)
-    return loop.job.steps
-
-
-def _count(
-    loop: Loop,
-    keep: Callable[[Value, Tile, Value], None],
-    look: Callable[[Value, Callable[[Value], Value]], None],
-) -> None:
-    """`keep` is given each tile of each row's board, and `look` each Step's finished row."""
-    code, table = loop.code, Array(loop.own_arguments[0])
-    zeros = code.constant([0] * TILE_ROWS)
-    fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(loop.wiring.outputs))]
+    loop, zeros = Loop(code, wiring), code.constant([0] * TILE_ROWS)
+    table = Array(loop.own_arguments[0])
+    fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(wiring.outputs))]
+    if settles:
+        _, ring, lag = loop.own_arguments
 
     def add(row: Value, tile: Tile, values: list[Value]) -> None:
-        keep(row, tile, values[0])
+        if settles:
+            (Array(ring) + row % RECENT_BOARDS * loop.at.words)[tile.start] = values[0]
         mixed = fingerprint.value.shifted_left(fingerprint.value, 23) + values[0]
         fingerprint.value = mixed ^ mixed >> 17
         for total, value in zip(sums, values, strict=False):
@@ -121,6 +98,13 @@ def _count(
         add(code.constant(0), tile, [board])
     finish(code.constant(0))
     with loop.steps() as (done, job):
-        loop.step(job, partial(add, done + 1))
-        finish(done + 1)
-        look(done + 1, lambda row: table[row * len(totals)])
+        row = done + 1
+        loop.step(job, partial(add, row))
+        finish(row)
+        if settles:
+            with code.when(~(row < lag)):
+                loop.stop_if(table[row * len(totals)].equals(table[(row - lag) * len(totals)]), row)
+    return loop.job.steps
+
+
+write_settling = partial(write_counting, settles=True)

@@ -1,7 +1,6 @@
 """Holds one board in planes, and runs kernels on it."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,11 @@ from ..matching import Matching
 from ..packing import Packed
 from .circuit import Circuit
 from .code import Value
-from .compiler import Kernel, address, compiled
+from .compiler import address, compiled
 from .layout import Words, layout_of
 from .moves import CROSSING_WORDS, partner_bits
 from .packer import load_plane
-from .passes import Job, scratch_planes
+from .passes import Job
 
 
 class Machine:
@@ -60,7 +59,8 @@ class Machine:
         if circuit.crosses and not self._matching:
             raise TypeError("a family that reads counterparts must declare matched=True")
         layout, matching = self.layout, self._matching
-        kernel, planes = _kernel_and_scratch(write, circuit, len(layout.geometry) + more)
+        kernel = compiled(write, len(layout.geometry) + len(Job._fields) + more, circuit)
+        planes = circuit.wiring.scratch_planes
         tables = (
             layout.new_planes(2 * planes) if planes else None,  # For idle Steps, or for odd ones.
             np.array(circuit.parameters, np.uint64) if circuit.parameters else None,
@@ -68,12 +68,3 @@ class Machine:
             np.empty(CROSSING_WORDS, np.uint64) if circuit.crosses else None,
         )
         return kernel, [0 if table is None else address(table) for table in tables], tables
-
-
-@lru_cache(maxsize=128)
-def _kernel_and_scratch(
-    write: Callable[..., Value], circuit: Circuit, more: int
-) -> tuple[Kernel, int]:
-    """Remembered, because going through the gates takes longer than a short run."""
-    wiring = circuit.wiring
-    return compiled(write, len(Job._fields) + more, wiring), scratch_planes(wiring)

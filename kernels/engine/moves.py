@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..matching import Matching
 from .code import Array, Code, Value, Variable
-from .compiler import address, compiled
+from .compiler import address, run_kernel
 from .layout import TILE_ROWS, Geometry, Layout
 
 _WORDS_AT_ONCE = 256
@@ -71,7 +71,7 @@ def partner_bits(matching: Matching, layout: Layout) -> NDArray[np.uint32]:
     matching.require_perfect()  # The crossing indexes with these unchecked.
     at = layout.geometry
     table = np.zeros(at.columns * at.stride * 64, np.uint32)
-    compiled(_write_partner_bits, len(at) + 2)(*at, address(matching.partners), address(table))
+    run_kernel(_write_partner_bits, *at, address(matching.partners), address(table))
     return table
 
 

@@ -4,10 +4,9 @@ import numpy as np
 
 from ..packing import Packed, packed_length
 from .code import Array, Code, Variable
-from .compiler import address, compiled
+from .compiler import address, run_kernel
 from .layout import TILE_ROWS, Geometry, Layout, Words
 
-_GEOMETRY = len(Geometry._fields)
 _WORDS_AT_ONCE = 8
 _SLACK = 8 * (_WORDS_AT_ONCE + 1)
 """Bytes past the end of packed cells, which whole words may run into."""
@@ -16,7 +15,7 @@ _SLACK = 8 * (_WORDS_AT_ONCE + 1)
 def load_plane(layout: Layout, board: Packed, plane: Words) -> None:
     """Put `board` in a blank plane."""
     padded = np.concatenate([board, np.zeros(_SLACK, np.uint8)])
-    compiled(_write_loading, _GEOMETRY + 2)(*layout.geometry, address(padded), address(plane))
+    run_kernel(_write_loading, *layout.geometry, address(padded), address(plane))
 
 
 def pack_board(layout: Layout, plane: Words) -> Packed:
@@ -29,8 +28,7 @@ def pack_planes(layout: Layout, planes: Words, bits: int) -> Packed:
     (depth, frames, _), length = planes.shape, packed_length(layout.grid.cells, bits)
     new, write = (np.zeros, _write_bits) if bits == 1 else (np.empty, _write_nibbles)
     packed: Packed = new(frames * length + _SLACK, np.uint8)
-    arguments = address(planes), depth, frames, address(packed), length
-    compiled(write, _GEOMETRY + len(arguments))(*layout.geometry, *arguments)
+    run_kernel(write, *layout.geometry, address(planes), depth, frames, address(packed), length)
     return packed[: frames * length].reshape(frames, length)
 
 

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Generic, NamedTuple
 
-from .circuit import Gate, Wiring, bottom_up
+from .circuit import MOVES, Gate, Wiring, bottom_up
 from .code import Array, Code, Value
 from .compiler import call
 from .layout import ALL_BITS, TILE_ROWS, Geometry, N
 from .moves import write_crossing, write_wrapping
 
 _LOGIC = {"and": operator.and_, "or": operator.or_, "xor": operator.xor, "not": operator.invert}
-_ROWS = {"above": -1, "below": 1}
+_ROWS = {op: down for op, (_, down) in MOVES.items() if down}
 
 
 class Job(NamedTuple, Generic[N]):
@@ -44,11 +44,6 @@ class _Moved(NamedTuple):
 
     number: int
     rows: int
-
-
-def scratch_planes(wiring: Wiring) -> int:
-    """At least as many as `Passes` takes."""
-    return sum({"bordered": 1, "counterpart": 2}.get(gate.op, 0) for gate in wiring.gates)
 
 
 def is_due(job: Job[Value], clock: Gate) -> Value:
@@ -128,7 +123,7 @@ class Passes:
     def _values(self, tile: Tile, gates: Sequence[int]) -> list[Value]:
         """The bits of these gates in `tile`. What they share is written once."""
         roots = [_Moved(index, 0) for index in gates]
-        values = bottom_up(roots, self._inputs, partial(self._value, tile), {})
+        values = bottom_up(roots, self._inputs, partial(self._value, tile))
         return [values[root] for root in roots]
 
     def _is_stored(self, gate: _Moved) -> bool:

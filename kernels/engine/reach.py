@@ -1,6 +1,5 @@
 """Follows a circuit backward, to find the cells that a Step's result depends on."""
 
-from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,11 +9,9 @@ from ..family import AnyFamily, StepView
 from ..grid import Grid, Mask
 from ..packing import OCCUPANCY
 from ..rules import Rules
-from .circuit import Circuit, Gate, Wiring, build_circuit, wiring_when
-from .tracing import traced
+from .circuit import MOVES, Circuit, build_circuit, gates_behind
+from .tracing import circuit_of, traced
 
-# The axis of each move, and how far along it lies the cell that is read.
-_MOVES = {"west": (1, -1), "east": (1, 1), "above": (0, -1), "below": (0, 1)}
 _WORTH_CUTTING = 1 / 4
 
 
@@ -27,10 +24,11 @@ class Reach(NamedTuple):
 
 def reach(family: AnyFamily, step: StepView[Any], cells: Mask) -> Reach:
     """What lies behind the states that `step` gave to `cells`."""
-    intervals = _intervals(family, step.rules)
+    intervals = circuit_of(family, step.rules, tuple(family.arrays), fold_switches=True).clocks
     due = frozenset(each for each in intervals if step.generation % each == 0)
-    wiring, shared = _wiring(family, step.rules, due)
-    whole, part = np.zeros((2, *cells.shape), bool), _part_in_reach(cells, Circuit(wiring, ()))
+    circuit, shared = _circuit_when(family, step.rules, due)
+    whole, part = np.zeros((2, *cells.shape), bool), _part_in_reach(cells, circuit)
+    wiring = circuit.wiring
     cells = cells[part]
     needed, deciding, inputs = {wiring.outputs[0]: cells}, cells, np.zeros_like(cells)
     for index, (op, args, _) in reversed(list(enumerate(wiring.gates))):
@@ -41,8 +39,8 @@ def reach(family: AnyFamily, step: StepView[Any], cells: Mask) -> Reach:
             inputs = mask
         elif op == "counterpart":
             mask = step.pairs.counterparts(mask)
-        elif op in _MOVES:
-            mask = _moved(mask, step.grid, *_MOVES[op])
+        elif op in MOVES:
+            mask = _moved(mask, step.grid, *MOVES[op])
         needed |= {arg: _either(needed.get(arg, mask), mask) for arg in args}
     whole[0][part], whole[1][part] = deciding, inputs
     return Reach(*whole)
@@ -59,40 +57,27 @@ def _part_in_reach(cells: Mask, circuit: Circuit) -> tuple[Any, ...]:
 
 
 @lru_cache(maxsize=16)
-def _intervals(family: AnyFamily, rules: Rules) -> tuple[int, ...]:
-    bits = [bit for number in traced(family, rules).values() for bit in number.bits]
-    return build_circuit(bits).clocks
-
-
-@lru_cache(maxsize=16)
-def _wiring(family: AnyFamily, rules: Rules, due: frozenset[int]) -> tuple[Wiring, set[int]]:
-    """The result's wiring, and the last of its gates that the family's events are made from."""
+def _circuit_when(family: AnyFamily, rules: Rules, due: frozenset[int]) -> tuple[Circuit, set[int]]:
+    """The result's circuit, and the last of its gates that the family's events are made from."""
     arrays = traced(family, rules)
     events = [arrays[each.array].among(each.values) for each in family.departures]
-    wiring = wiring_when([*arrays[OCCUPANCY].bits, *events], due)
-    gates, (result, *others) = wiring.gates, wiring.outputs
-    shared = _sources(gates, [result]) & _sources(gates, others)
-    return wiring, shared - _sources(gates, [arg for each in shared for arg in gates[each].args])
-
-
-def _sources(gates: Sequence[Gate], roots: Collection[int]) -> set[int]:
-    """`roots` and the gates that they are made from, but for those that are alike in all cells."""
-    found = set(roots)
-    for index in reversed(range(len(gates))):
-        if index in found:
-            found.update(gates[index].args)
-    varying: set[int] = set()
+    circuit = build_circuit([*arrays[OCCUPANCY].bits, *events], fold_switches=False, due=due)
+    gates, (result, *others) = circuit.wiring.gates, circuit.wiring.outputs
+    varying: set[int] = set()  # The other gates are alike in all cells.
     for index, (op, args, _) in enumerate(gates):
         if op == "board" or varying.intersection(args):
             varying.add(index)
-    return found & varying
+    shared = gates_behind(gates, [result]) & gates_behind(gates, others) & varying
+    earlier = gates_behind(gates, [arg for each in shared for arg in gates[each].args])
+    return circuit, shared - earlier
 
 
 def _either(first: Mask, second: Mask) -> Mask:
     return first if first is second else first | second
 
 
-def _moved(cells: Mask, grid: Grid, axis: int, by: int) -> Mask:
+def _moved(cells: Mask, grid: Grid, dx: int, dy: int) -> Mask:
+    axis, by = (1, dx) if dx else (0, dy)
     moved = np.roll(cells, by, axis)
     if grid.topology == "bounded":
         moved.swapaxes(0, axis)[slice(1) if by > 0 else slice(-1, None)] = False

@@ -17,7 +17,7 @@ from .cycles import NO_LANDMARK, stop_at_landmark
 from .layout import ALL_BITS, TILE_ROWS, Geometry
 from .loops import Loop
 from .machine import Machine
-from .passes import Job, Passes, Tile, scratch_planes
+from .passes import Job, Passes, Tile
 
 _TILES_PER_CALL = 1 << 22
 # A tile that is found, compared and passed on costs about this many in a plain pass.
@@ -106,7 +106,7 @@ def _write_kernel(code: Code, wiring: Wiring) -> Value:
         loop.stop_if(done.differs(0) & ((now[0] > most) | (work.value > _TILES_PER_CALL)), done)
         work.value += now[0] + 1
         alarm = _Alarm(loop, radius, then, Array(woken_for), job)
-        scratch = job.scratch + (job.generation & 1) * loop.at.words * 8 * scratch_planes(wiring)
+        scratch = job.scratch + (job.generation & 1) * loop.at.words * 8 * wiring.scratch_planes
         _AwakePasses(loop, job._replace(scratch=scratch), now, at_edge).write(alarm.notice)
         then[0] = alarm.count.value
         stop_at_landmark(loop, done + 1, job.spare, job.generation + 1)

@@ -11,7 +11,7 @@ from ..engine.circuit import BOARD, Circuit
 from ..engine.tracing import circuit_of, traced
 from ..family import AnyFamily, Transition
 from ..packing import OCCUPANCY
-from ..planes import MAX_INTERVAL, NOWHERE, Number, Plane, counterpart, every, neighbor
+from ..planes import MAX_INTERVAL, NOWHERE, Number, Plane, counterpart, every, neighbor, sources
 from ..rules import Rules
 from .declaration import Declaration, require
 
@@ -27,6 +27,7 @@ Gate: TypeAlias = tuple[Op, int, int]
 _BINARY = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 _SIDEWAYS, _UPRIGHT = {"west": -1, "east": 1}, ("above", "below")
 _MOVES = (*_SIDEWAYS, *_UPRIGHT, "counterpart")
+_STORED = "bordered", "counterpart"
 
 
 class StoredCircuit(Struct, frozen=True):
@@ -108,15 +109,10 @@ def _check_cost(transition: Transition) -> None:
     passes: set[tuple[str, Plane]] = set()
     work = 0
     while waiting:
-        seen, stack = set(), list(waiting.pop())
-        while stack:
-            if (plane := stack.pop()) in seen:
-                continue
-            seen.add(plane)
-            if plane.op not in ("bordered", "counterpart"):
-                stack += plane.args
-            elif (own := (plane.op, plane.args[0])) not in passes:
-                passes.add(own)
+        seen = sources(waiting.pop(), stop_at=lambda plane: plane.op in _STORED)
+        for plane in seen:
+            if plane.op in _STORED and (plane.op, plane.args[0]) not in passes:
+                passes.add((plane.op, plane.args[0]))
                 waiting.append(plane.args)
         work += len(seen)
         require(len(passes) <= MAX_PASSES, f"its circuit moves more than {MAX_PASSES} planes")

@@ -22,11 +22,10 @@ def stage_order(family: AnyFamily, rules: Rules) -> tuple[str, ...]:
     """Every array after those that it is computed from. The board and `outcome` end the list."""
     planes = {name: traced(family, rules)[name].bits for name in family.arrays}
 
-    hops = bottom_up(
+    hops: dict[Plane, int] = bottom_up(
         [plane for bits in planes.values() for plane in bits],
         lambda plane: plane.args,
         lambda plane, before: max(before, default=0) + reads_other_cells(plane),
-        dict[Plane, int](),
     )
 
     def lateness(name: str) -> tuple[int, int]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...engine.code import Array, Code, Value, Variable
-from ...engine.compiler import address, compiled
+from ...engine.compiler import address, run_kernel
 from ...grid import Grid
 from ...packing import Packed
 from .shapes import Integers
@@ -42,7 +42,7 @@ def regions_of(boards: Packed, grid: Grid) -> Regions:
     totals, unvisited = np.empty((grid.cells, 2), np.int64), np.empty(boards.shape[1], np.uint64)
     arrays = address(boards), address(unvisited), address(places), address(marks), address(totals)
     sizes = *boards.shape, grid.width, grid.height, grid.topology == "torus"
-    stops, populations = totals[: compiled(_write_flooding, 10)(*arrays, *sizes)].T
+    stops, populations = totals[: run_kernel(_write_flooding, *arrays, *sizes)].T
     cells = stops[-1] if len(stops) else 0
     return Regions(places[:cells], marks[:cells], stops, populations)
 

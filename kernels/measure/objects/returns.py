@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...engine.code import Array, Code, Value, Variable
-from ...engine.compiler import address, compiled
+from ...engine.compiler import address, run_kernel
 from ...engine.layout import Geometry, Words, layout_of
 from ...packing import Packed
 from .catalog import WATCHED_STEPS
@@ -14,7 +14,7 @@ from .outlook import BATCH_BYTES, Outlook
 from .regions import Places
 from .shapes import Integers
 
-_GEOMETRY, _GIVEN_UP = len(Geometry._fields), -1
+_GIVEN_UP = -1
 
 
 def first_returns(outlook: Outlook, places: Places, sizes: Sequence[int]) -> Integers:
@@ -28,7 +28,7 @@ def first_returns(outlook: Outlook, places: Places, sizes: Sequence[int]) -> Int
 
     def search(steps: Integers, first: int, planes: Words, sought: Packed) -> None:
         arrays = address(places), address(stops), address(steps), address(planes), address(sought)
-        compiled(_write_search, _GEOMETRY + 8)(*geometry, *arrays, len(sizes), first, len(planes))
+        run_kernel(_write_search, *geometry, *arrays, len(sizes), first, len(planes))
 
     watched = outlook.planes
     search(found, 1, watched, outlook.watched[0])
