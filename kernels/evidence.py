@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +12,6 @@ from .packing import Packed, populations, unpack
 
 _CELLS_AT_ONCE = 1 << 19  # Each value's pass then finds them in cache.
 _Array = TypeVar("_Array", bound=NDArray[Any])
-
-ValueCounts: TypeAlias = Callable[[str], list[int]]
-"""The `value_counts` of each of a Step's arrays, by name."""
 
 
 def value_counts(values: Cells) -> list[int]:
@@ -41,11 +37,6 @@ def frame_value_counts(values: Cells) -> NDArray[np.int64]:
 def _in_each_row(found: Cells | Mask) -> Any:
     """How many are not zero. NumPy counts along an axis far more slowly than either of these."""
     return np.count_nonzero(found) if len(found) == 1 else populations(np.packbits(found, axis=1))
-
-
-def value_counts_by_name(evidence: Mapping[str, Cells]) -> ValueCounts:
-    """Counts each array when it is first asked for."""
-    return cache(lambda name: value_counts(evidence[name]))
 
 
 class LazyArrays(Mapping[str, _Array]):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from ...kernels import Cell, Cells, Grid, Outcome, World
-from ...kernels.evidence import ValueCounts, value_counts, value_counts_by_name
+from ...kernels.evidence import value_counts
 from ...kernels.grid import Mask
 from ...kernels.rules import setting_text
 from ...replay import Frame, Replay
@@ -20,6 +21,9 @@ from .stages import GAINED, LOST, PRECEDENCE, earlier_stages
 
 _CHANGES_LISTED = 3
 
+_ValueCounts: TypeAlias = dict[str, list[int]]
+"""The `value_counts` of each array that the legend reads; empty without evidence."""
+
 
 @dataclass(frozen=True)
 class Narrator:
@@ -32,7 +36,7 @@ class Narrator:
 
     def scene(self, frame: Frame) -> Scene:
         world, panel = frame.world, self.panel(frame.world)
-        counts = None if world.evidence is None else value_counts_by_name(world.evidence)
+        counts = _value_counts(world)
         note, rings = self._edit(frame) if frame.event == "edit" else ("", [*self._rare(world)])
         earlier = list(self._earlier_panels(world)) if self.stages else []
         explanation = None if self.cell is None else world.explain(self.cell)
@@ -108,20 +112,18 @@ class Narrator:
             shown = self.projection.shown(stage.codes, PRECEDENCE)
             yield Panel(label, stage.codes, stage.colors, shown, (), stage.name, stage.counts)
 
-    def _legend(
-        self, world: World, counts: ValueCounts | None, earlier: list[Panel]
-    ) -> list[Entry]:
+    def _legend(self, world: World, counts: _ValueCounts, earlier: list[Panel]) -> list[Entry]:
         entries = [*self._outcome_entries(counts), *self._event_entries(counts, earlier)]
         if self.palette.shows_outcomes(world):
             return entries
         return [entry._replace(symbol=None) for entry in entries]
 
-    def _outcome_entries(self, counts: ValueCounts | None) -> Iterator[Entry]:
+    def _outcome_entries(self, counts: _ValueCounts) -> Iterator[Entry]:
         outcomes = self.palette.family.outcomes
         for code, outcome in enumerate(outcomes):
-            yield self._outcome_entry(outcome, counts("outcome")[code] if counts else None)
+            yield self._outcome_entry(outcome, counts["outcome"][code] if counts else None)
         if self.run and self.run.origin == "imported":
-            count = sum(counts("outcome")[len(outcomes) :]) if counts else None
+            count = sum(counts["outcome"][len(outcomes) :]) if counts else None
             yield self._outcome_entry(UNKNOWN, count)
 
     def _outcome_entry(self, outcome: Outcome, count: int | None) -> Entry:
@@ -129,10 +131,10 @@ class Narrator:
             return Entry(None, count, f"{outcome.label} (not drawn)")
         return Entry(Symbol("cell", outcome.color), count, outcome.label)
 
-    def _event_entries(self, counts: ValueCounts | None, earlier: list[Panel]) -> Iterator[Entry]:
+    def _event_entries(self, counts: _ValueCounts, earlier: list[Panel]) -> Iterator[Entry]:
         family = self.palette.family
         for counter in family.counters:
-            count = counter.count_in(counts(counter.array)) if counts else None
+            count = counter.count_in(counts[counter.array]) if counts else None
             symbol = Symbol("ring", MARKER) if counter.departure else None
             yield Entry(symbol, count, counter.singular + "s" * (count != 1))
         for panel, (label, _) in zip(earlier[1:], family.stages[1:], strict=False):
@@ -140,6 +142,11 @@ class Narrator:
             for code, verb in ((GAINED, "gained"), (LOST, "lost")):
                 count = cells[code] if counts else None
                 yield Entry(Symbol("cell", panel.colors[code]), count, f"{verb} ({label})")
+
+
+def _value_counts(world: World) -> _ValueCounts:
+    arrays = {"outcome", *(counter.array for counter in world.family.counters)}
+    return {name: value_counts(world.evidence[name]) for name in arrays} if world.evidence else {}
 
 
 def subtitles(world: World, projection: Projection) -> list[str]:

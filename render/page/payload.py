@@ -11,11 +11,12 @@ from isal.isal_zlib import crc32
 from numpy.typing import NDArray
 
 from ...kernels import Matching, Rules, Settings, World
-from ...kernels.packing import OCCUPANCY, Packed, pack, populations, unpack
+from ...kernels.packing import OCCUPANCY, Packed, pack, populations
 from ...kernels.portable.carrying import CarriedRule, carried_rule
 from ...kernels.progress import Progress
 from ...replay import Frame, Replay
 from ...replay.format.block import Block
+from ...replay.runs.stacking import events_by_frame
 from ...replay.text import counted, printable
 from ..sessions.chart import event_counts
 from ..sessions.ruler import Ruler
@@ -143,7 +144,7 @@ class RunPart:
             self._tables["checkpoints"].append(checkpoint)
         frames = np.concatenate([block.arrays[name] for name in block.family.arrays], axis=1)
         checksums = [crc32(frame) for frame in frames]
-        self._extend(checksums, populations(boards).tolist(), *_events_in(block))
+        self._extend(checksums, populations(boards).tolist(), *events_by_frame(block))
 
     def _extend(self, *columns: Sequence[int]) -> None:
         for column, more in zip(self._columns, columns, strict=True):
@@ -179,14 +180,3 @@ class RunPart:
 def _packed_arrays(world: World) -> list[Packed]:
     evidence, bits = world.evidence or {}, world.family.evidence
     return [world.packed, *(pack(evidence[name], bits[name]) for name in bits if evidence)]
-
-
-def _events_in(block: Block) -> list[list[int]]:
-    """For each kind of event, how many each Step had."""
-    events, bits = block.family.events.values(), block.family.arrays
-    names = {event.array for event in events}
-    arrays = {name: unpack(block.arrays[name], bits[name], block.grid.shape) for name in names}
-    return [
-        [int(np.count_nonzero(cells)) // event.cells_each for cells in event.cells(arrays)]
-        for event in events
-    ]

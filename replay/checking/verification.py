@@ -157,7 +157,7 @@ def _claims(store: Store) -> Iterator[_Claim]:
     """Each part of the run beside its simulation, which is done here so that Ctrl-C can stop it."""
     stepper = None
     for block in store.blocks():
-        fatal = earliest(structure_problems(store, block))
+        fatal = structure_problems(store, block)
         sound = sound_frames(block, fatal)
         fresh = np.flatnonzero(block.entries["event"][:sound] != STEP)
         for start, stop in pairwise(sorted({0, sound, *fresh.tolist(), *(fresh + 1).tolist()})):

@@ -8,13 +8,14 @@ from typing import IO, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Cells, Counter, Stepper
+from ...kernels import AnyFamily, Cells, Counter
 from ...kernels.engine.stepper import FIRST_COUNTER
-from ...kernels.evidence import frame_value_counts
-from ...kernels.packing import OCCUPANCY, Packed, populations, unpack
+from ...kernels.evidence import LazyArrays, frame_value_counts
+from ...kernels.packing import OCCUPANCY, Packed, populations
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
+from ..runs.gaps import stepper_under
 from ..runs.reader import Replay
 from ..runs.stacking import last_frames, with_earlier_boards
 from .range_files import Range
@@ -58,14 +59,12 @@ def _table(run: Replay, block: Block, earlier: Packed) -> Table:
 
 def _counted_cells(run: Replay, block: Block, before: Packed) -> Iterator[Table]:
     """Each counter's cells in the Steps of `block`, which follow the board `before`."""
-    family, config, counters = run.family, block.config, _counters(run.family)
+    counters = _counters(run.family)
     if block.start is None:  # A gap's evidence need not be made, only counted.
-        origin = int(block.generations[0]) - 1
-        stepper = Stepper(family, config.settings, config.matching, before, origin)
+        stepper = stepper_under(block, before, int(block.generations[0]) - 1)
         yield stepper.counts(len(block), counters)[1:, FIRST_COUNTER:].astype(np.int64)
-    elif len(block.arrays) == len(family.arrays):
-        names, bits, shape = {each.array for each in counters}, family.arrays, run.grid.shape
-        yield _counted(counters, {n: unpack(block.arrays[n], bits[n], shape) for n in names})
+    elif len(block.arrays) == len(run.family.arrays):
+        yield _counted(counters, LazyArrays(block.arrays, block.cells))
     else:
         for offset in range(len(block)):
             evidence = run.frame_of(block, offset).world.evidence

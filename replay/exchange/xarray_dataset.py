@@ -11,7 +11,6 @@ from numpy.typing import DTypeLike, NDArray
 from xarray.backends import BackendArray, CachingFileManager
 from xarray.core import indexing
 
-from ...kernels.packing import unpack
 from ..errors import UnreadableReplay
 from ..format.block import Block
 from ..format.schema import ENTRY, EVENTS, frames_per_chunk
@@ -70,7 +69,7 @@ def _values(name: str, block: Block, offsets: _Indices) -> NDArray[Any]:
     """An array's cells, or a column's entries, for some of a block's frames."""
     if name not in block.arrays:
         return np.asarray(block.entries[name][offsets])
-    return unpack(block.arrays[name][offsets], block.family.arrays[name], block.grid.shape)
+    return block.cells(name, offsets)
 
 
 def _flags(labels: Collection[str]) -> dict[str, Any]:

@@ -78,9 +78,9 @@ class Block:
         index = None if self.start is None else self.start + start
         return Block(self.family, self.config, entries, arrays, index)
 
-    def cells(self, name: str, offset: int) -> Cells:
-        """One array of one frame, `[y, x]`."""
-        return unpack(self.arrays[name][offset], self.family.arrays[name], self.grid.shape)
+    def cells(self, name: str, frames: int | slice | NDArray[np.intp] = slice(None)) -> Cells:
+        """One array, unpacked: `[y, x]` at one offset, or `[frame, y, x]` at several or all."""
+        return unpack(self.arrays[name][frames], self.family.arrays[name], self.grid.shape)
 
     def stored_as(self, row: int, config: Config, names: tuple[str, ...]) -> "Block":
         """This block for a file that has its config at `row` and holds the arrays `names`."""

@@ -17,7 +17,6 @@ from .schema import (
     CARRYING_VERSION,
     COLUMNS,
     PLAIN_VERSION,
-    Config,
     Digests,
     Origin,
     frames_per_chunk,
@@ -67,14 +66,6 @@ class FilePlan(NamedTuple):
         return plan._replace(open_plane=store.open_plane, may_carry=bool(store.configs.carrier))
 
 
-class Piece(NamedTuple):
-    """Frames of a chunk, under the config at `row`."""
-
-    row: int
-    config: Config
-    make: Callable[[], Block]
-
-
 class Chunk(NamedTuple):
     columns: dict[str, NDArray[Any]]
     """Its rows of each dataset in `/frames`, but for the digests that commit them."""
@@ -82,9 +73,9 @@ class Chunk(NamedTuple):
     arrays: dict[str, Deflated]
 
 
-def encode(plan: FilePlan, pieces: Sequence[Piece]) -> Chunk:
+def encode(plan: FilePlan, pieces: Sequence[Callable[[], Block]]) -> Chunk:
     """Make, hash and deflate the frames of one chunk."""
-    blocks = [make().stored_as(row, config, plan.arrays) for row, config, make in pieces]
+    blocks = [make() for make in pieces]
     digests = np.concatenate([block.digests for block in blocks])
     return Chunk(_columns(plan, blocks), digests, deflated_arrays(plan, blocks))
 

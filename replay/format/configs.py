@@ -41,6 +41,7 @@ class StoredConfigs:
         self.carrier = self._read_carrier(header.family) if carries and not family else None
         """What holds the rule, if the frames are read with one that the file carries."""
         self.family = self.carrier.family if self.carrier else family or self._named(header.family)
+        self._form = CarryingConfig if self.carrier else StoredConfig
         self.at = lru_cache(maxsize=2)(self._read)
         self._matching = lru_cache(maxsize=1)(self._read_matching)
 
@@ -54,7 +55,7 @@ class StoredConfigs:
 
     def have_unknown_keys(self, grid: Grid) -> bool:
         """Whether any has a key or a rule that reading ignores, and writing would drop."""
-        keys = set((CarryingConfig if self.carrier else StoredConfig).__struct_fields__)
+        keys = set(self._form.__struct_fields__)
         rules = set(self.family.rules.__struct_fields__)
         texts = (self.at(row, grid).text for row in range(self._offsets.length - 1))
         return any(
@@ -83,16 +84,14 @@ class StoredConfigs:
 
     def _read(self, row: int, grid: Grid) -> Config:
         with self._text(row) as text:
-            stored = msgspec.json.decode(
-                text, type=CarryingConfig if self.carrier else StoredConfig
-            )
+            stored = msgspec.json.decode(text, type=self._form)
             settings = stored.settings(self.family, self._rules(stored))
             if settings.grid.shape != grid.shape:
                 raise InputError(f"its size is {settings.grid} but the arrays are {grid}")
             if self.family.matched == (stored.matching is None):
                 raise InputError(f"its matching does not suit {self.family.title}")
         matching = None if stored.matching is None else self._matching(stored.matching, grid)
-        return Config(text, settings, matching, stored.matching)
+        return Config(text, settings, matching)
 
     def _rules(self, stored: StoredConfig) -> Rules:
         names = self.family.rules.__struct_fields__

@@ -56,7 +56,7 @@ def content_problems(store: Store, block: Block) -> list[Problem]:
 
 def checked(store: Store, block: Block) -> Block:
     """`block`, if it has no problem. Otherwise this raises `DamagedReplay`."""
-    store.refuse(earliest(block_problems(store, block)))
+    store.refuse(block_problems(store, block))
     return block
 
 
@@ -64,10 +64,10 @@ def checked_on_use(store: Store, block: Block) -> Block:
     """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
     if not has_array_digests(store.grid):
         return checked(store, block)
-    store.refuse(earliest([*structure_problems(store, block), *digest_problems(store, block)]))
+    store.refuse([*structure_problems(store, block), *digest_problems(store, block)])
 
     def array(name: str) -> Packed:
-        store.refuse(earliest(list(_array_problems(store, block, name))))
+        store.refuse(_array_problems(store, block, name))
         return block.arrays[name]
 
     array(OCCUPANCY)
@@ -173,9 +173,8 @@ def digest_problems(store: Store, block: Block) -> Iterator[Problem]:
     else:
         suspects, digests = "occupancy, evidence, entries or config", block.digests
     for at in first_true(differing_frames(digests, store.digests(block.indices))):
-        if altered := store.configs.altered_settings(
-            int(block.entries["config"][at]), block.config
-        ):
+        row = int(block.entries["config"][at])
+        if altered := store.configs.altered_settings(row, block.config):
             message = f"the frame digest does not match: its {' and '.join(altered)} changed"
             yield problem_at(block, at, message, altered[0])
         else:

@@ -112,7 +112,6 @@ class Config:
     text: bytes
     settings: Settings
     matching: Matching | None
-    matching_row: int | None
 
     @classmethod
     def of(
@@ -122,7 +121,7 @@ class Config:
         row: int | None,
         carried: AnyFamily | None = None,
     ) -> "Config":
-        """The config that stores these settings. With `carried`, it holds that family's rule."""
+        """These settings, with their matching at `row` and the rule of a `carried` family."""
         grid, origin = settings.grid, (settings.seed, settings.density, settings.opening)
         size = grid.width, grid.height
         stored = StoredConfig(settings.rules.as_dict(), grid.topology, size, *origin, row)
@@ -132,7 +131,7 @@ class Config:
         text = msgspec.json.encode(stored)
         if len(text) > (limit := MAX_CARRYING_CONFIG_BYTES if carried else MAX_CONFIG_BYTES):
             raise InputError(f"the rules take more than {limit:,} bytes to store", "shorten them")
-        return cls(text, settings, matching, row)
+        return cls(text, settings, matching)
 
     @cached_property
     def matching_digest(self) -> bytes:

@@ -1,8 +1,8 @@
 """A replay's content exactly as stored, whether or not it is right."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -41,7 +41,7 @@ _OTHER_CONTENTS = (
 )
 
 
-class Store:
+class Store(AbstractContextManager["Store"]):
     """Decodes the datasets and checks nothing more. `Replay` is the reader of frames."""
 
     def __init__(
@@ -63,9 +63,6 @@ class Store:
         self.frames = min(self.lengths.values())
         """The frames that every dataset holds."""
 
-    def __enter__(self) -> "Store":
-        return self
-
     def __exit__(self, *error: object) -> None:
         self.close()
 
@@ -79,10 +76,10 @@ class Store:
     def damaged(self, problem: Problem) -> DamagedReplay:
         return DamagedReplay(self.path, problem)
 
-    def refuse(self, problems: Sequence[Problem]) -> None:
-        """Raise the first, if there are any."""
-        if problems:
-            raise self.damaged(problems[0])
+    def refuse(self, problems: Iterable[Problem]) -> None:
+        """Raise the first problem of the earliest frame, if there are any."""
+        if first := min(problems, key=lambda problem: problem.frame or 0, default=None):
+            raise self.damaged(first)
 
     def entries(self, start: int, stop: int) -> Entries:
         entries = np.empty(stop - start, ENTRY)

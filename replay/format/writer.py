@@ -19,7 +19,7 @@ from ..errors import OutputError
 from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
-from .chunks import Chunk, FilePlan, Piece, encode, unread_chunk
+from .chunks import Chunk, FilePlan, encode, unread_chunk
 from .hdf5_writing import Sink, deflate, deflate_without_shrinking, hdf5_writes
 from .schema import (
     ARRAY_DIGESTS,
@@ -50,7 +50,7 @@ class Writer:
         self._chunk_frames = plan.chunk_frames
         self.frames = self.committed = 0
         self._config: Config | None = None
-        self._pieces: list[Piece] = []
+        self._pieces: list[Callable[[], Block]] = []
         self._encoding: deque[Callable[[], Chunk]] = deque()
         """For each chunk that is not yet stored, what waits for it and gives it."""
         self._uncommitted: list[Chunk] = []
@@ -74,13 +74,12 @@ class Writer:
     def configure(self, settings: Settings, matching: Matching | None) -> Config:
         """Set what is in force for the frames that follow."""
         current = self._config
-        row = current.matching_row if current else None
         if matching and not (current and current.matching == matching):
-            row = self._matchings.length
             is_large = len(matching.partners) > _MOST_CELLS_OF_A_SHRUNK_MATCHING
             shrink = deflate_without_shrinking if is_large else deflate
             with self._storing():
                 self._matchings.append_chunk(shrink(matching.partners.astype("<u4", copy=False)), 1)
+        row = self._matchings.length - 1 if matching else None
         config = Config.of(settings, matching, row, self.plan.carried)
         if current and config.text == current.text:
             return current
@@ -93,9 +92,10 @@ class Writer:
 
     def add(self, frames: int, make: Callable[[], Block]) -> None:
         """Append that many frames, which another thread will get by calling `make`."""
-        assert self._config and 0 < frames <= self.room
+        config, row, arrays = self._config, self._checksums.length - 1, self.plan.arrays
+        assert config and 0 < frames <= self.room
         require_room(self.frames + frames)
-        self._pieces.append(Piece(self._checksums.length - 1, self._config, make))
+        self._pieces.append(lambda: make().stored_as(row, config, arrays))
         self.frames += frames
         if self.frames % self._chunk_frames == 0:
             self._encode_pieces(backlog=WORKERS + 1)
@@ -111,21 +111,18 @@ class Writer:
 
     def copy_unread(self, block: Block, source: Store) -> bool:
         """Copy a stored block without inflating it, if it would be stored here exactly as it is."""
-        config, row = self._config, self._checksums.length - 1
+        config, its = self._config, block.config
         is_whole = len(block) == self._chunk_frames == self.room
         if not (config and is_whole and set(block.deflated) == set(self.plan.arrays)):
             return False
-        same_config = (config.text, config.matching_digest, row) == (
-            block.config.text,
-            block.config.matching_digest,
-            block.entries["config"][0],
-        )
-        if same_config:
-            # Not on other threads: they would only take turns at HDF5's lock.
-            self._encoding.append(partial(unread_chunk, block, source))
-            self.frames += len(block)
-            self._encode_pieces(backlog=WORKERS + 1)
-        return same_config
+        is_same = (config.text, config.matching_digest) == (its.text, its.matching_digest)
+        if not (is_same and block.entries["config"][0] == self._checksums.length - 1):
+            return False
+        # Not on other threads: they would only take turns at HDF5's lock.
+        self._encoding.append(partial(unread_chunk, block, source))
+        self.frames += len(block)
+        self._encode_pieces(backlog=WORKERS + 1)
+        return True
 
     def commit_all(self) -> None:
         """Commit every frame so far, or those before one that cannot be made. None may follow."""
@@ -162,10 +159,8 @@ class Writer:
         file, plan, bits = self._file, self.plan, self.plan.family.arrays
         for group in ("evidence", "frames", "configs"):
             file.create_group(group)
-        chunk, rows = (
-            (self._chunk_frames, *plan.grid.shape),
-            self._chunk_frames * _CHUNKS_PER_COMMIT,
-        )
+        chunk = self._chunk_frames, *plan.grid.shape
+        rows = self._chunk_frames * _CHUNKS_PER_COMMIT
         self._arrays = {n: Sink(file, array_path(n), "u1", chunk, bits[n]) for n in plan.arrays}
         types = {name: ENTRY[name] for name in COLUMNS}
         types["event"] = h5py.enum_dtype({name: n for n, name in enumerate(EVENTS)}, "u1")

@@ -58,7 +58,7 @@ def require_agreement(store: Store, start: int, stop: int, counted: "Tally") -> 
         boards = store.packed(OCCUPANCY, start + at, start + at + len(due))
         for stray in _first_stray(stepper, due, boards):
             raise missed_arrival(store, start + at + stray)
-    store.refuse(list(population_problems(start, entries, counted)))
+    store.refuse(population_problems(start, entries, counted))
 
 
 def population_problems(start: int, entries: Entries, counted: "Tally") -> Iterator[Problem]:

@@ -1,7 +1,7 @@
 """Simulates a replay's frames: those that a stride skipped, and those to be stored or checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -18,11 +18,14 @@ from ..format.store import Store
 _CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 256, 64
 
 
+def stepper_under(block: Block, board: Packed, generation: int) -> Stepper:
+    """A run that goes on from any board, under the block's settings and matching."""
+    return Stepper(block.family, block.config.settings, block.config.matching, board, generation)
+
+
 def stepper_from(block: Block, offset: int) -> Stepper:
     """A run that goes on from one frame."""
-    config, board = block.config, block.arrays[OCCUPANCY][offset]
-    generation = int(block.generations[offset])
-    return Stepper(block.family, config.settings, config.matching, board, generation)
+    return stepper_under(block, block.arrays[OCCUPANCY][offset], int(block.generations[offset]))
 
 
 def simulated(stepper: Stepper, config: Config, generations: Sequence[int]) -> Block:
@@ -42,6 +45,7 @@ class Gap:
     def __init__(self, store: Store, frame: int) -> None:
         start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
         self._family, self._config = store.family, end.config
+        self._stepper = partial(stepper_under, end)
         self._wants_evidence = False
         stepper, arrival = stepper_from(start, 0), int(end.generations[0])
         room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
@@ -84,7 +88,3 @@ class Gap:
             return again()[name]
 
         return LazyArrays(self._family.arrays, array)
-
-    def _stepper(self, board: Packed, generation: int) -> Stepper:
-        config = self._config
-        return Stepper(self._family, config.settings, config.matching, board, generation)

@@ -141,7 +141,7 @@ def _events(run: Replay, steps: range, counter: Counter) -> Iterator[Packed]:
 def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -> Cells:
     """One array of some of a block's frames, `[frame, y, x]`."""
     if name in block.arrays:
-        return unpack(block.arrays[name][offsets], run.family.arrays[name], run.grid.shape)
+        return block.cells(name, offsets)
     values = np.empty((len(offsets), *run.grid.shape), np.uint8)
     for at, offset in enumerate(offsets.tolist()):
         world = run.frame_of(block, offset).world

@@ -1,9 +1,8 @@
 """Opens a replay and hands out its frames, each checked against its digest."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -11,14 +10,13 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ...kernels import Cells, InputError, World
+from ...kernels import Cells, InputError
 from ...kernels.engine.threads import run_together
 from ...kernels.errors import unknown
-from ...kernels.evidence import Evidence, LazyArrays
 from ...kernels.grid import read_only
 from ...kernels.opening import Opening
 from ...kernels.packing import OCCUPANCY
-from ...kernels.world import EDITED, NO_STEP_YET, Start
+from ...kernels.world import Start
 from ..errors import Problem
 from ..files.threads import ordered_map
 from ..format.block import Block
@@ -31,10 +29,10 @@ from ..format.integrity import (
     sound_frames,
     structure_problems,
 )
-from ..format.schema import EVENTS, Entries, has_array_digests
+from ..format.schema import Entries, has_array_digests
 from ..format.store import Store
 from .agreement import blocks_with_checked_boards, is_worth_simulating
-from .frame import Frame, displayed
+from .frame import Frame, displayed, frame_in
 from .gaps import Gap
 from .stacking import last_frames, unpacked
 
@@ -46,7 +44,7 @@ use, and so needs the file open. `order` is only its place in the run; other dam
 """
 
 
-class Replay:
+class Replay(AbstractContextManager["Replay"]):
     """A sequence of stored frames. `at` and `frames` go by generation, and rebuild gaps."""
 
     def __init__(self, store: Store, check: Checking = "all") -> None:
@@ -61,9 +59,6 @@ class Replay:
     def checking(self, check: Checking) -> "Replay":
         """The same open file, read with other checks."""
         return self if check == self.check else Replay(self.store, check)
-
-    def __enter__(self) -> "Replay":
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
@@ -88,7 +83,9 @@ class Replay:
     def __getitem__(self, index: int) -> Frame:
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"{self.path} has frames 0 to {len(self) - 1}, not {index}")
-        return self.frame_of(self._single(int(index) % len(self), self.check), 0)
+        index = int(index) % len(self)
+        is_at_hand = not index and self.check != "all"
+        return self.frame_of(self._opening if is_at_hand else self._single(index, self.check), 0)
 
     def __iter__(self) -> Iterator[Frame]:
         for block in self.stored_blocks(0, len(self)):
@@ -182,9 +179,8 @@ class Replay:
     def blocks(self, first: int | None = None, last: int | None = None) -> Iterator[Block]:
         """What `frames` gives, still packed, for work on many frames at once."""
         first, last = self.span(first, last)
-        return self.with_gaps(
-            self.stored_blocks(*self.store.frames_covering(first, last)), first, last
-        )
+        stored = self.stored_blocks(*self.store.frames_covering(first, last))
+        return self.with_gaps(stored, first, last)
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
         """Frames `start` to `stop`, packed and checked."""
@@ -211,22 +207,7 @@ class Replay:
 
     def frame_of(self, block: Block, offset: int) -> Frame:
         """One frame of a block, with its arrays unpacked on first use."""
-        index = None if block.start is None else block.start + offset
-        event, world = EVENTS[block.entries["event"][offset]], self._bare_world(block, offset)
-        bits = {name: each for name, each in self.family.evidence.items() if name in block.arrays}
-        stored = Evidence(bits, self.grid, lambda name: block.arrays[name][offset])
-        if event != "step":
-            world = replace(world, no_evidence=EDITED if event == "edit" else NO_STEP_YET)
-        elif index and len(bits) < len(self.family.evidence):
-            world = _with_rebuilt(world, stored, self._bare_world(self._board_block(index - 1), 0))
-        else:
-            world = replace(world, evidence=stored, no_evidence=None)
-        return Frame(index, event, world, world.evidence or stored)
-
-    def _bare_world(self, block: Block, offset: int) -> World:
-        board, config = block.arrays[OCCUPANCY][offset], block.config
-        generation = int(block.generations[offset])
-        return World(self.family, config.settings, generation, board, config.matching, self._start)
+        return frame_in(block, offset, self._start, self._board_block)
 
     def _board_block(self, index: int) -> Block:
         """One frame, whose evidence may be left unread until it is used."""
@@ -249,7 +230,7 @@ class Replay:
             return checked_on_use(self.store, block), [], []
         order, content = structure_problems(self.store, block), content_problems(self.store, block)
         fatal, noted = (order, content) if check == "order" else (order + content, [])
-        return block, earliest(fatal), earliest(noted)
+        return block, fatal, earliest(noted)
 
     @cached_property
     def _opening(self) -> Block:
@@ -280,15 +261,3 @@ open = open_replay  # Users write `replay.open`.
 def reading(run: str | Path | Replay, check: Checking) -> AbstractContextManager[Replay]:
     """A path or an open replay, ready to read. One that the caller opened stays open."""
     return nullcontext(run.checking(check)) if isinstance(run, Replay) else open_replay(run, check)
-
-
-def _with_rebuilt(world: World, imported: Mapping[str, Cells], before: World) -> World:
-    """`world` with the evidence that was not imported, if its board follows from `before`."""
-    stepped = before.step(max(world.generation - before.generation, 1))
-    rebuilt = stepped.evidence
-    if rebuilt is None or not np.array_equal(stepped.packed, world.packed):
-        lack = f"only {', '.join(imported)} was" if imported else "it was not"
-        reason = f"{lack} imported, and this board does not follow from the one before"
-        return replace(world, no_evidence=reason)
-    merged = LazyArrays(rebuilt, lambda name: (imported if name in imported else rebuilt)[name])
-    return replace(world, evidence=merged, no_evidence=None)

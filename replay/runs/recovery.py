@@ -10,7 +10,6 @@ from ..files.kinds import is_file
 from ..files.locks import locked
 from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output
 from ..format.chunks import FilePlan
-from ..format.integrity import block_problems, earliest, sound_frames
 from ..format.store import Store
 from ..format.writer import writing
 from .publishing import Recorded
@@ -88,11 +87,9 @@ def _scan(partial: Path, progress: Progress) -> tuple[int, str | None]:
     sound = 0
     try:
         with Store(partial, unfinished=True) as store:
-            for block in store.blocks():
-                problems = earliest(block_problems(store, block))
-                sound = block.indices.start + sound_frames(block, problems)
+            for block in Replay(store).stored_blocks(0, store.frames):
+                sound = block.indices.stop
                 progress(sound, 2 * store.frames)
-                store.refuse(problems)
     except ForeignFile:
         raise
     except (DamagedReplay, UnreadableReplay) as error:

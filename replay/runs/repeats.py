@@ -33,9 +33,7 @@ class FrameSource:
         """Go through `generations`, which begin with the next one. Any thread may finish them."""
         stepper, plan = self.stepper, self._plan
         block = partial(block_of, stepper.family, self._config, generations, STEP)
-        if (
-            not 1 < len(generations) == plan.chunk_frames
-        ):  # A single frame may be too large to keep.
+        if not 1 < len(generations) == plan.chunk_frames:  # One frame may be too large to keep.
             return partial(block, stepper.arrays(generations))
         state = stepper.board.tobytes(), stepper.generation % self._clock
         if repeat := self._seen.get(state):

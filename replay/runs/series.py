@@ -15,7 +15,7 @@ from ...kernels.packing import OCCUPANCY, populations
 from ...kernels.progress import Progress, no_progress
 from .agreement import require_agreement
 from .reader import Replay
-from .stacking import with_flips
+from .stacking import events_by_frame, with_flips
 from .timeline import fresh_frames
 
 
@@ -95,9 +95,7 @@ def _stored_counts(run: Replay, start: int, stop: int, progress: Progress) -> It
         rows = np.zeros((len(block), FIRST_COUNTER + len(events)), np.int64)
         rows[:, FINGERPRINT] = [hash(board.tobytes()) for board in boards]
         rows[:, POPULATION], rows[:, CHANGED] = populations(boards), populations(flips)
-        for column, kind in enumerate(events, FIRST_COUNTER):
-            for at in range(len(block)) if kind.array in block.arrays else ():
-                evidence = {kind.array: block.cells(kind.array, at)}
-                rows[at, column] = kind.count(evidence) * kind.cells_each
+        for column, (kind, counts) in enumerate(zip(events, events_by_frame(block), strict=True)):
+            rows[:, FIRST_COUNTER + column] = np.multiply(counts, kind.cells_each)
         yield rows.view(np.uint64)
         progress(block.indices.stop - start, stop - start)

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...kernels import Cells
-from ...kernels.packing import OCCUPANCY, Packed, unpack
+from ...kernels.evidence import LazyArrays
+from ...kernels.packing import OCCUPANCY, Packed
 from ..files.threads import ordered_map
 from ..format.block import Block
 
@@ -30,10 +31,20 @@ def unpacked(blocks: Iterable[Block], name: str) -> Iterator[tuple[int, Cells]]:
     """The array `name` at each generation, in parts, each with the generation of its first."""
 
     def cells_of(block: Block) -> tuple[int, Cells]:
-        cells = unpack(block.arrays[name], block.family.arrays[name], block.grid.shape)
-        return int(block.generations[0]), cells
+        return int(block.generations[0]), block.cells(name)
 
     return ordered_map(cells_of, last_frames(blocks), per_worker=2)
+
+
+def events_by_frame(block: Block) -> list[list[int]]:
+    """For each of the family's events, how many each frame has; zeros if its array is missing."""
+    arrays = LazyArrays(block.arrays, block.cells)
+    return [
+        [int(np.count_nonzero(cells)) // event.cells_each for cells in event.cells(arrays)]
+        if event.array in arrays
+        else [0] * len(block)
+        for event in block.family.events.values()
+    ]
 
 
 def with_earlier_boards(

@@ -8,7 +8,7 @@ import numpy as np
 from ...kernels.measure.counts import tally
 from ..files.threads import ordered_map
 from ..format.block import Block
-from ..format.integrity import checked, digest_problems, earliest, order_problems
+from ..format.integrity import checked, digest_problems, order_problems
 from ..format.schema import STEP, Entries, frames_per_chunk
 from .agreement import is_worth_simulating, population_problems
 from .reader import Replay
@@ -35,7 +35,7 @@ def checked_entries(run: Replay, first: int, last: int) -> Iterator[Entries]:
 
 def _ordered_entries(run: Replay) -> Iterator[tuple[int, Entries]]:
     for start, entries in run.store.all_entries():
-        run.store.refuse(earliest(list(order_problems(run.store, start, entries))))
+        run.store.refuse(order_problems(run.store, start, entries))
         yield start, entries
 
 
