@@ -95,8 +95,8 @@ def render(
             pictures = bare_pictures(boards, projection)
         else:
             # A file that draws every frame appears only once they have all been checked.
-            draws_all = destination.is_animation and not has_one and stride == 1
-            charted = replay.checking("order") if draws_all else replay
+            draws_all = len(generations) > 1 and stride == replay.stride == 1
+            charted = replay.checking("order") if draws_all and destination.is_animation else replay
             axis = TimeAxis({MUTED: charted}, *replay.span(first, last))
             scenes = map_frames(narrator.scene, frames, grid)
             pictures = annotated_pictures(scenes, projection, axis)
