@@ -64,7 +64,8 @@ def checked_on_use(store: Store, block: Block) -> Block:
     """Like `checked`, but evidence with digests of its own is not read until it is wanted."""
     if not has_array_digests(store.grid):
         return checked(store, block)
-    store.refuse([*structure_problems(store, block), *digest_problems(store, block)])
+    if structure_problems(store, block) or any(digest_problems(store, block)):
+        checked(store, block)  # Raises, with the most telling of its problems.
 
     def array(name: str) -> Packed:
         store.refuse(_array_problems(store, block, name))

@@ -34,6 +34,34 @@ def test_a_false_timeline_is_never_drawn(lifereplay, tmp_path, name, column):
     assert not (tmp_path / "out.png").exists()
 
 
+@pytest.mark.parametrize("name", ["short", "strided", "large"])
+@pytest.mark.parametrize("column", ["population", "event", "generation"])
+def test_a_false_timeline_is_never_animated(lifereplay, tmp_path, name, column):
+    altered(name, f"frames/{column}", lambda value: value + 1)
+    result = lifereplay("render run.h5 -o out.gif")
+    assert (result.status, "fails its checks" in result.err) == (1, True)
+    assert not list(tmp_path.glob("out.gif*"))
+
+
+@pytest.mark.parametrize(("every", "span"), [(1, "--from 2 --to 2"), (3, "--from 1 --to 2")])
+def test_an_animation_leaves_unused_evidence_unread(lifereplay, tmp_path, every, span):
+    replay.record("life", "run.h5", size=1024, steps=6, every=every)
+    lifereplay(f"render run.h5 -o good.gif --scale 0.25 {span}")
+    with h5py.File("run.h5", "r+") as file:
+        file["evidence/count"].id.write_direct_chunk((0, 0, 0), b"junk")
+    assert lifereplay(f"render run.h5 -o bad.gif --scale 0.25 {span}").status == 0
+    assert (tmp_path / "bad.gif").read_bytes() == (tmp_path / "good.gif").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["info", "census"])
+def test_a_large_boards_false_population_is_named(lifereplay, command):
+    replay.record("life", "run.h5", size=514, steps=2)
+    with h5py.File("run.h5", "r+") as file:
+        file["frames/population"][2] = 7
+    result = lifereplay(f"{command} run.h5")
+    assert (result.status, "but population says 7" in result.err) == (1, True)
+
+
 @pytest.mark.parametrize("imported", [False, True])
 def test_a_rolled_board_gives_no_other_regime(lifereplay, imported):
     world = replay.load_scenario("life", pattern="glider", size=12).world
