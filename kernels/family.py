@@ -9,9 +9,10 @@ import numpy as np
 
 from .arrangements import COMPASS
 from .errors import InputError, unknown
-from .evidence import Evidence, value_counts
+from .evidence import Evidence
 from .explanation import AFTER, Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
+from .histogram import value_counts
 from .matching import Matching
 from .packing import OCCUPANCY
 from .planes import Number, Plane

@@ -13,7 +13,7 @@ from ...kernels.grid import Mask
 from .lettering import Style, coverage, fitted, lettered
 from .palette import rgb
 from .shapes import Box, Curve, Fill, Polygon, Ring, Shape, Text, Tiles
-from .theme import FIRST_INDEX, FIXED_COLORS, PAPER, blend, ink_on, shaded
+from .theme import FIRST_INDEX, FIXED_COLORS, PAPER, ink_on, ramp, shaded
 
 _SUPERSAMPLING = 3
 _SHADES_ON_A_CELL = 4  # A picture has room for 256 colors in all.
@@ -97,7 +97,8 @@ class Canvas:
         x, y = square.x + (square.width - width) // 2, square.y + (square.height - height) // 2
         box = Box(x, y, width, height)
         self._shapes.append(Text(box, text, style, "center"))
-        indices = np.array([*map(self._index, _shades(ground, style.color))], np.uint8)
+        colors = ramp(ground, style.color, _SHADES_ON_A_CELL)
+        indices = np.array([*map(self._index, colors)], np.uint8)
         np.copyto(box.of(self.pixels), indices[shades], where=shades > 0)
 
     def _index(self, color: str) -> int:
@@ -138,11 +139,6 @@ class Canvas:
         ImageDraw.Draw(image).line(points, 255, round(curve.width * _SUPERSAMPLING))
         covered = np.asarray(image.reduce(_SUPERSAMPLING))
         np.copyto(box.of(self.pixels), shaded(covered, curve.color), where=covered > 40)
-
-
-@lru_cache(maxsize=64)
-def _shades(ground: str, ink: str) -> list[str]:
-    return [blend(ground, ink, at / (_SHADES_ON_A_CELL - 1)) for at in range(_SHADES_ON_A_CELL)]
 
 
 @lru_cache(maxsize=32)

@@ -1,6 +1,7 @@
 """The colors around the board: dark text on white, as a printed figure has."""
 
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -33,13 +34,14 @@ def ink_on(ground: str, strong: bool) -> str:
     return ink if strong else blend(ground, ink, 0.7)
 
 
-_RAMPS = {
-    color: [blend(PAPER, color, shade / (_SHADES - 1)) for shade in range(_SHADES)]
-    for color in (INK, MUTED, ALERT, RUN_A, RUN_B)
-}
-FIXED_COLORS = tuple(
-    dict.fromkeys([PAPER, FAINT, HALO, *(shade for ramp in _RAMPS.values() for shade in ramp)])
-)
+@lru_cache(maxsize=64)
+def ramp(ground: str, color: str, shades: int) -> list[str]:
+    """Even steps from `ground` to `color`, both included."""
+    return [blend(ground, color, at / (shades - 1)) for at in range(shades)]
+
+
+_RAMPS = {color: ramp(PAPER, color, _SHADES) for color in (INK, MUTED, ALERT, RUN_A, RUN_B)}
+FIXED_COLORS = tuple(dict.fromkeys([PAPER, FAINT, HALO, *chain(*_RAMPS.values())]))
 """Every picture's color table begins with these, so smoothed text is shaded only once."""
 FIRST_INDEX = 1
 """Index 0 is never painted: in a GIF it means a pixel that did not change."""
@@ -47,9 +49,9 @@ FIRST_INDEX = 1
 
 def shaded(coverage: Cells, color: str) -> Cells:
     """Color indices for `color` laid on the paper, with `coverage` from 0 to 255."""
-    return _ramp(color)[coverage // (256 // _SHADES)]
+    return _indices(color)[coverage // (256 // _SHADES)]
 
 
 @cache
-def _ramp(color: str) -> Cells:
+def _indices(color: str) -> Cells:
     return np.array([FIRST_INDEX + FIXED_COLORS.index(shade) for shade in _RAMPS[color]], np.uint8)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...kernels import Grid, Outcome, World
-from ...kernels.evidence import value_counts
+from ...kernels.histogram import value_counts
 from ...replay import Frame
 from ..drawing.marks import rings_if_rare
 from ..drawing.palette import NO_EVIDENCE, Palette

@@ -85,11 +85,8 @@ class Figure:
             width = max(box.width, metrics(_MIN_PANEL_WIDTH))
             label = Box(box.x, box.y - metrics(24), width, metrics.row)
             canvas.rewrite(label, panel.label, metrics.heading)
-        overlay, rings, inspected = (
-            Overlay(canvas, box, projection, metrics.stroke),
-            panel.rings,
-            [],
-        )
+        overlay = Overlay(canvas, box, projection, metrics.stroke)
+        rings, inspected = panel.rings, []
         if outlines:
             inspected = centers(outlines[-1].cells[0], outlines)
             draw_outlines(overlay, inspected[0], outlines)

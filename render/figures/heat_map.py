@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...kernels import World
-from ...kernels.evidence import value_counts
+from ...kernels.histogram import value_counts
 from ...replay.runs.heat import CHANGED, Heat
 from ...replay.text import counted
 from ..drawing.projection import Projection

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from ...kernels import Cell, Cells, Grid, Outcome, World
-from ...kernels.evidence import value_counts
 from ...kernels.grid import Mask
+from ...kernels.histogram import value_counts
 from ...kernels.rules import setting_text
 from ...replay import Frame, Replay
 from ...replay.text import counted

@@ -64,8 +64,7 @@ class Destination:
         if kind not in (*_STILLS, _FOLDER, *_MAX_FPS):
             files = ".png, .svg, .pdf, .gif, .mp4" + ", .html" * pages
             raise InputError(
-                f"cannot draw a {kind} file",
-                f"use {files} or a folder for numbered PNGs",
+                f"cannot draw a {kind} file", f"use {files} or a folder for numbered PNGs"
             )
         if kind in _MAX_FPS and not MIN_FPS <= fps <= _MAX_FPS[kind]:
             raise InputError(
@@ -116,18 +115,13 @@ class Destination:
                 gif.write_gif(partial, pictures, self.fps, self.loop)
             elif self.kind == ".mp4":
                 video.write_mp4(partial, pictures, self.fps)
+            elif self.kind == ".png":
+                partial.write_bytes(png_bytes(*pictures))
             else:
+                from .vector import write_vector  # matplotlib takes a third of a second to import.
+
                 (picture,) = pictures
-                _write_still(partial, picture, self.kind)
-
-
-def _write_still(path: Path, picture: Picture, kind: str) -> None:
-    if kind == ".png":
-        path.write_bytes(png_bytes(picture))
-    else:
-        from .vector import write_vector  # matplotlib takes a third of a second to import.
-
-        write_vector(path, picture, kind[1:])
+                write_vector(partial, picture, self.kind[1:])
 
 
 def png_bytes(picture: Picture) -> bytes:

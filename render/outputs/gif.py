@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernels import Cells
+from ...kernels.grid import live_box
 from ...replay.files.threads import ordered_map
 from ..drawing.canvas import Picture
 from ..drawing.shapes import Box
@@ -71,11 +72,9 @@ def _changed_part(previous: Picture | None, picture: Picture) -> tuple[Box, Cell
     if previous is None:
         return Box(0, 0, *picture.pixels.shape[::-1]), picture.pixels
     changed = picture.pixels != previous.pixels
-    rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
-    box = Box(0, 0, 1, 1)
-    if len(rows):
-        x, y = int(columns[0]), int(rows[0])
-        box = Box(x, y, int(columns[-1]) + 1 - x, int(rows[-1]) + 1 - y)
+    rows, columns = live_box(changed)
+    x, y = columns.start, rows.start
+    box = Box(x, y, max(columns.stop - x, 1), max(rows.stop - y, 1))  # A frame cannot be empty.
     return box, box.of(picture.pixels) * box.of(changed.view(np.uint8))
 
 

@@ -103,7 +103,7 @@ def _jobs(
     if seeds is not None:
         pairs, obstacles = _goldens(path, Path(seeds))
         jobs = {file: partial(_check_golden, file, seed, update) for file, seed in pairs.items()}
-    elif os.path.isdir(path):  # noqa: PTH112  # Unlike Path.is_dir, it never raises.
+    elif os.path.isdir(path):
         listing = Listing(path)
         replays, obstacles = listing.ending_in(*REPLAY_SUFFIXES), listing.obstacles
         jobs = {file: partial(check_replay, file, against) for file in replays}

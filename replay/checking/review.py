@@ -9,7 +9,6 @@ from pathlib import Path
 import msgspec
 
 from ...kernels import LifeReplayError
-from ...kernels.settings import opening_text
 from ..diffing.comparison import diff
 from ..diffing.report import describe
 from ..runs.reader import Replay, open_replay
@@ -46,8 +45,7 @@ def _settings(run: Replay) -> Iterator[str]:
     yield f"family: {run.family.name}"
     yield f"board: {world.grid} {world.grid.topology}"
     yield from (f"rule: {rule}" for rule in str(world.rules).split())
-    settings = world.settings
-    yield f"opening: {opening_text(settings.opening, settings.seed, settings.density)}"
+    yield f"opening: {world.settings.opening_text()}"
     if world.matching:
         yield f"matching: {world.matching.digest.hex()[:8]}"
     yield f"generations: {run.first_generation} to {run.last_generation}"

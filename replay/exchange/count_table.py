@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ...kernels import AnyFamily, Cells, Counter
 from ...kernels.engine.stepper import FIRST_COUNTER
-from ...kernels.evidence import LazyArrays, frame_value_counts
+from ...kernels.evidence import LazyArrays
+from ...kernels.histogram import frame_value_counts
 from ...kernels.packing import OCCUPANCY, Packed, populations
 from ..files.threads import ordered_map
 from ..format.block import Block

@@ -7,17 +7,9 @@ from typing import IO
 HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
 
 
-def is_file(path: Path) -> bool:
-    """Like `Path.is_file`, but never an error."""
-    try:
-        return path.is_file()
-    except OSError:  # A name that is too long, or a folder that we may not enter.
-        return False
-
-
 def is_hdf5(path: Path) -> bool:
     """Whether `path` is a regular file with HDF5 content."""
-    if not is_file(path):
+    if not os.path.isfile(path):
         return False
     with path.open("rb") as file:
         return superblock_offset(file) is not None

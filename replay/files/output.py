@@ -5,7 +5,7 @@ import os
 import shlex
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import OutputError
@@ -86,7 +86,7 @@ def drafting(
             draft.publish(target)
 
 
-class _Draft:
+class _Draft(AbstractContextManager["_Draft"]):
     """A new partial file, with the permissions of `model`, that is removed if writing fails.
 
     It is never an old one emptied, which a stalled writer may still hold.
@@ -101,9 +101,6 @@ class _Draft:
         if self._model and hasattr(os, "chown"):
             with suppress(OSError):
                 os.chown(path, -1, self._model.st_gid)
-
-    def __enter__(self) -> "_Draft":
-        return self
 
     def __exit__(self, failure: object, *_: object) -> None:
         is_ours = self._file.closed or is_at(self._file.fileno(), self._path)
@@ -129,7 +126,7 @@ class _Draft:
 
 def partial_of(path: Path, suffix: str = PARTIAL) -> Path:
     """Where `path` is written first: beside it, or beside the file that it is a link to."""
-    return Path(f"{os.path.realpath(path) if os.path.islink(path) else path}{suffix}")  # noqa: PTH114
+    return Path(f"{os.path.realpath(path) if os.path.islink(path) else path}{suffix}")
 
 
 @contextmanager

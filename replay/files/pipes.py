@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
 
+from .kinds import HDF5_SIGNATURE
+
 STANDARD_INPUT = Path("-")
 _HEAD_BYTES = 1 << 24
 
@@ -43,10 +45,10 @@ def keeping_pipes() -> Iterator[None]:
         _copies.reset(token)
 
 
-def seekable_copy(path: Path, signature: bytes) -> IO[bytes]:
+def seekable_copy(path: Path) -> IO[bytes]:
     """All that a pipe holds, as a file for the caller to close.
 
-    Only the start is copied if `signature` is not in it: such a stream may never end.
+    Only the start is copied if HDF5's signature is not in it: such a stream may never end.
     """
     import shutil
     import tempfile
@@ -57,7 +59,7 @@ def seekable_copy(path: Path, signature: bytes) -> IO[bytes]:
             with open_input(path) as pipe, tempfile.TemporaryFile() as copy:
                 head = b"" if pipe.isatty() else pipe.read(_HEAD_BYTES)
                 copy.write(head)
-                if signature in head:
+                if HDF5_SIGNATURE in head:
                     shutil.copyfileobj(pipe, copy)
                 copies[path] = _duplicate(copy)
         return _duplicate(copies[path])

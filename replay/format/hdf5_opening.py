@@ -9,7 +9,7 @@ from typing import IO
 import h5py
 
 from ..errors import ForeignFile, UnreadableReplay
-from ..files.kinds import is_file, is_lfs_pointer, not_fetched, superblock_offset
+from ..files.kinds import is_lfs_pointer, not_fetched, superblock_offset
 from ..files.locks import is_being_written
 from ..files.output import PARTIAL, partial_of, quoted
 from ..files.pipes import is_pipe, seekable_copy
@@ -25,7 +25,7 @@ LOCKS_DEMANDED = "this filesystem has no locks", "unset HDF5_USE_FILE_LOCKING, w
 def open_hdf5(path: Path, unfinished: bool) -> tuple[h5py.File, IO[bytes] | None]:
     """The open file, and the stream that it is read through, if any, for the caller to close."""
     stream = _copy_of_pipe(path) if is_pipe(path) else None
-    if not (stream or is_file(path)):
+    if not (stream or os.path.isfile(path)):
         raise _absent(path)
     try:
         stream = AsIfClosed(path) if unfinished else stream
@@ -86,9 +86,9 @@ def _require_finished_hdf5(
 
 
 def _absent(path: Path) -> UnreadableReplay:
-    if is_file(partial := partial_of(path)):
+    if os.path.isfile(partial := partial_of(path)):
         return unfinished_replay(path, partial)
-    reason = "is not a file" if os.path.exists(path) else "does not exist"  # noqa: PTH110
+    reason = "is not a file" if os.path.exists(path) else "does not exist"
     return UnreadableReplay(f"{path} {reason}", "give the path of a replay")
 
 
@@ -110,7 +110,7 @@ def _unopened(path: Path, error: Exception) -> UnreadableReplay:
 
 def _copy_of_pipe(path: Path) -> IO[bytes]:
     try:
-        copy = seekable_copy(path, signature=b"\x89HDF")
+        copy = seekable_copy(path)
     except OSError as error:
         raise UnreadableReplay(
             f"cannot copy {path} to a temporary file: {error.strerror}; save it as a file first"

@@ -1,13 +1,13 @@
 """From a name, a file or its bytes to a pattern. The content decides the format."""
 
 import io
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from ...kernels.errors import InputError, unknown
-from ..files.kinds import is_file
 from ..files.sources import blaming, is_bare_name, read_limited
 from .builtin import BUILTIN_PATTERNS, builtin_name
 from .comments import split_comments, tagged
@@ -37,7 +37,7 @@ def read_pattern(
 ) -> Pattern:
     """Read a pattern file, relative to `folder`, or else the built-in pattern of that name."""
     path = folder / source
-    if not is_file(path):
+    if not os.path.isfile(path):
         if name := builtin_name(str(source)):
             return parse_pattern(BUILTIN_PATTERNS[name].encode(), name)
         if is_bare_name(source):

@@ -1,7 +1,7 @@
 """Simulates a replay's frames: those that a stride skipped, and those to be stored or checked."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -44,9 +44,7 @@ class Gap:
 
     def __init__(self, store: Store, frame: int) -> None:
         start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
-        self._family, self._config = store.family, end.config
-        self._stepper = partial(stepper_under, end)
-        self._wants_evidence = False
+        self._end, self._wants_evidence = end, False
         stepper, arrival = stepper_from(start, 0), int(end.generations[0])
         room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
         spacing = max((arrival - stepper.generation) // room, _LEAST_SPACING)
@@ -59,32 +57,33 @@ class Gap:
 
     def blocks(self, wanted: range) -> Iterator[Block]:
         """Boards alone are several times as quick, so evidence is left until some is asked for."""
+        end = self._end
         nearest = (wanted.start - 1 - self._kept.start) // self._kept.step
         board, generation = self._latest
         if not self._kept[nearest] <= generation < wanted.start:
             board, generation = self._boards[nearest], self._kept[nearest]
-        stepper = self._stepper(board, generation)
+        stepper = stepper_under(end, board, generation)
         board = stepper.advance(wanted.start - 1).board
-        size = frames_per_chunk(self._config.settings.grid)
+        size = frames_per_chunk(end.grid)
         for part in (wanted[start : start + size] for start in range(0, len(wanted), size)):
             eager = self._wants_evidence
             arrays = stepper.arrays(part) if eager else self._lazily(stepper, board, part)
             board = arrays[OCCUPANCY][-1]
             self._latest = board, part[-1]
-            yield block_of(self._family, self._config, part, STEP, arrays)
+            yield block_of(end.family, end.config, part, STEP, arrays)
 
     def _lazily(self, stepper: Stepper, before: Packed, generations: range) -> Mapping[str, Packed]:
         """Step through the boards now, and again for their evidence on its first use."""
-        origin, rules = stepper.generation, self._config.settings.rules
+        origin, end = stepper.generation, self._end
         boards = stepper.arrays(generations, evidence=False)[OCCUPANCY]
-        again = cache(lambda: self._stepper(before, origin).arrays(generations))
+        again = cache(lambda: stepper_under(end, before, origin).arrays(generations))
 
         def array(name: str) -> Packed:
             if name == OCCUPANCY:
                 return boards
-            if name in copies_of_board(self._family, rules):
+            if name in copies_of_board(end.family, end.config.settings.rules):
                 return np.concatenate([before[np.newaxis], boards[:-1]])
             self._wants_evidence = True
             return again()[name]
 
-        return LazyArrays(self._family.arrays, array)
+        return LazyArrays(end.family.arrays, array)

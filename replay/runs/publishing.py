@@ -1,5 +1,6 @@
 """Takes a replay from its partial file to its name, and keeps its frames if that is cut short."""
 
+import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -9,7 +10,6 @@ from pathlib import Path
 from ...kernels import World
 from ...kernels.world import require_count
 from ..errors import Interrupted, OutputError
-from ..files.kinds import is_file
 from ..files.output import drafting, partial_of, quoted
 from ..files.signals import held_signals
 from ..format.chunks import FilePlan
@@ -135,7 +135,7 @@ def _advising_rescue(partial: Path, frames: Callable[[], int]) -> Iterator[None]
     try:
         yield
     except BaseException as error:
-        if not (frames() and is_file(absolute)):
+        if not (frames() and os.path.isfile(absolute)):
             raise
         rescue = (
             f"rescue the first {frames()} frames with "

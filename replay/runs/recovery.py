@@ -1,12 +1,12 @@
 """Rescues the committed frames of a replay whose writer failed or was killed."""
 
+import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ...kernels import InputError, LifeReplayError, World
 from ...kernels.progress import Progress, no_progress
 from ..errors import DamagedReplay, ForeignFile, UnreadableReplay
-from ..files.kinds import is_file
 from ..files.locks import locked
 from ..files.output import PARTIAL, explaining_failure, partial_of, staged_output
 from ..format.chunks import FilePlan
@@ -28,7 +28,7 @@ def recover(
     The partial file is deleted once all that it committed is safe.
     """
     partial = Path(path) if str(path).endswith(PARTIAL) else partial_of(Path(path))
-    if not is_file(partial):
+    if not os.path.isfile(partial):
         raise InputError(
             f"{partial} does not exist, so there is nothing to recover; check the path"
         )

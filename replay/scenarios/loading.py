@@ -1,5 +1,6 @@
 """From a family's name, a bundled scenario, a TOML or Python file, and options, to a world."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,7 +17,7 @@ from ...kernels.registry import family_key, family_names, find_family
 from ...kernels.rules import setting_key
 from ...kernels.world import require_count
 from .. import patterns
-from ..files.kinds import is_file, is_hdf5
+from ..files.kinds import is_hdf5
 from ..files.sources import blaming, is_bare_name, read_limited
 from ..patterns import Pattern
 from ..patterns.golly import Overrides
@@ -150,14 +151,14 @@ def _find(source: str | Path | AnyFamily) -> _Found:
     path, name = Path(source), family_key(str(source))
     if is_python(path):
         return _Found.of(load_family(path), path)
-    if isinstance(source, Path) and is_file(path):
+    if isinstance(source, Path) and os.path.isfile(path):
         return _read(path)
     if name in _bundled_paths() and name not in FAMILIES:
         return _read(_bundled_paths()[name])
     # Looking through the installed packages takes longer than a small run, so a path skips it.
     if is_bare_name(name) and (family := find_family(name)):
         return _Found.of(family, path)
-    if is_bare_name(path) and not is_file(path):
+    if is_bare_name(path) and not os.path.isfile(path):
         raise unknown("family or scenario", str(source), [*family_names(), *_bundled_paths()])
     return _read(path)
 
@@ -169,7 +170,7 @@ def _bundled_paths() -> dict[str, Path]:
 
 def _read(path: Path) -> _Found:
     data = read_limited(path, MAX_BYTES)
-    if is_file(path) and is_hdf5(path):
+    if is_hdf5(path):
         raise InputError(
             f"{path} is a replay, not a scenario", "go on from it with lifereplay step"
         )

@@ -10,7 +10,7 @@ import plain_format
 import pytest
 
 from lifereplay import kernels, replay
-from lifereplay.kernels.evidence import value_counts
+from lifereplay.kernels.histogram import value_counts
 
 DRAWN = {"occupancy", "outcome"}
 ARRAYS = ["occupancy", *kernels.FAMILIES["mutual-aid"].evidence]
