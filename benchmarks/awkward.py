@@ -27,7 +27,8 @@ def rows(folder, seed):
     run, other = folder / "run.h5", folder / "other.h5"
     for name, (family, options) in RUNS.items():
         replay.record(family, run, seed=seed, force=True, **options)
-        replay.record(family, other, seed=seed, force=True, **options | {"density": 0.31})
+        rules = {"support_min": 5} if family == "mutual-aid" else {"rule": "B36/S23"}
+        replay.record(family, other, seed=seed, force=True, rules=rules, **options)
         yield from _jobs(name, folder, run, other)
     for path, own_seed in ((run, seed), (other, seed + 1)):
         _record_edits(path, own_seed)
