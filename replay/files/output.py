@@ -147,6 +147,19 @@ def quoted(path: Path) -> str:
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
+def sync_early(partial: Path) -> None:
+    """Flush what `partial` holds so far, so that publishing it waits less.
+
+    As much of the file that it replaces leaves the system's cache, to make room for the rest.
+    """
+    # Publishing syncs through its own descriptor, which is told of any failure too.
+    with suppress(OSError), partial.open("rb") as new:
+        os.fsync(new.fileno())
+        if hasattr(os, "posix_fadvise"):
+            with partial.with_suffix("").open("rb") as old:
+                os.posix_fadvise(old.fileno(), 0, new.seek(0, os.SEEK_END), os.POSIX_FADV_DONTNEED)
+
+
 def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Path, Path]:
     """Make the folder. Return the file that `path` leads to, and its partial file."""
     if path.exists() and not path.is_file():

@@ -16,6 +16,7 @@ import numpy as np
 from ...kernels import InputError, Matching, Settings
 from ...kernels.engine.threads import start_thread
 from ..errors import OutputError
+from ..files.output import sync_early
 from ..files.threads import WORKERS, submit
 from ..version import VERSION
 from .block import Block
@@ -209,10 +210,7 @@ class Writer:
             start_thread(self._sync)
 
     def _sync(self) -> None:
-        """Flush the file to disk while more frames are made, so that publishing waits less."""
-        # Publishing syncs through its own descriptor, which is told of any failure too.
-        with suppress(OSError), self._path.open("rb") as file:
-            os.fsync(file.fileno())
+        sync_early(self._path)
         self._syncing.release()
 
 
