@@ -1,6 +1,6 @@
 """Proves that a replay is undamaged and that each Step follows from the frame before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -21,7 +21,7 @@ from ..files.pipes import keeping_pipes
 from ..files.threads import ordered_map, submit
 from ..format.block import Block
 from ..format.integrity import (
-    block_problems,
+    content_problems,
     earliest,
     file_problems,
     first_true,
@@ -83,6 +83,8 @@ class _Claim(NamedTuple):
     """The generation of the frame before them."""
     expected: Block | None
     """What the rules give, if they are Steps."""
+    fatal: Sequence[Problem] = ()
+    """Why no Step can be taken to them, if that is so."""
 
 
 def verify(path: str | Path, progress: Progress = no_progress) -> Verification:
@@ -122,13 +124,12 @@ def _verified(store: Store, progress: Progress) -> Verification:
     ahead = 1 if store.grid.cells > _MOST_CELLS_OF_A_LONG_QUEUE else 3
     tested = ordered_map(partial(_tested, store), _claims(store), per_worker=ahead)
     try:
-        for (block, origin, expected), found in tested:
+        for found, frames, taken in tested:
             if found:
                 problems += earliest(found)
                 break
-            steps += int(block.generations[-1]) - origin
-            fresh += expected is None
-            progress(block.indices.stop, store.frames)
+            steps, fresh = steps + taken, fresh + (not taken)
+            progress(frames, store.frames)
     except DamagedReplay as damage:
         problems.append(damage.problem)
     opening.exception()  # Waits, so that it does not outlive the file.
@@ -169,12 +170,15 @@ def _claims(store: Store) -> Iterator[_Claim]:
                 origin, generations = stepper.generation, part.generations.tolist()
                 yield _Claim(part, origin, simulated(stepper, part.config, generations))
         if fatal:  # No Step can be taken to a frame that is out of order, or on a broken matching.
-            yield _Claim(block.part(sound, sound + 1), 0, None)
+            yield _Claim(block.part(sound, sound + 1), 0, None, earliest(fatal))
             return
 
 
-def _tested(store: Store, claim: _Claim) -> tuple[_Claim, list[Problem]]:
-    return claim, [*_wrong_steps(*claim), *block_problems(store, claim.stored)]
+def _tested(store: Store, claim: _Claim) -> tuple[list[Problem], int, int]:
+    """The claim's problems, the frames up to its end, and its Steps. Its arrays may then go."""
+    stored, origin, expected, fatal = claim
+    found = [*_wrong_steps(stored, origin, expected), *fatal, *content_problems(store, stored)]
+    return found, stored.indices.stop, int(stored.generations[-1]) - origin
 
 
 def _wrong_steps(block: Block, origin: int, expected: Block | None) -> Iterator[Problem]:

@@ -54,6 +54,7 @@ class Pool:
         self._is_running.set()
         while job := self._jobs.get():
             job()
+            del job  # Its arrays may be large.
             self._jobs.task_done()
 
 

@@ -96,13 +96,14 @@ def problem_at(
 
 def first_true(flags: NDArray[np.bool_]) -> list[int]:
     """A list of the first true flag's index, or an empty one, to loop over with `for`."""
-    return [int(flags.argmax())] if flags.any() else []
+    return [int(flags.argmax())] if np.count_nonzero(flags) else []
 
 
 def entries_before(store: Store, start: int, entries: Entries) -> Entries:
     """The entry before each of these, the first of which is frame `start`. Frame 0 gets its own."""
-    first = max(start - 1, 0)
-    return np.concatenate([store.entries(first, first + 1), entries[:-1]])
+    first, before = max(start - 1, 0), np.empty_like(entries)
+    before[:1], before[1:] = store.entries(first, first + 1), entries[:-1]
+    return before
 
 
 def _run_digest(store: Store) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, suppress
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -62,6 +63,7 @@ class Store(AbstractContextManager["Store"]):
             raise
         self.frames = min(self.lengths.values())
         """The frames that every dataset holds."""
+        self._recent_entries = lru_cache(maxsize=4)(self._read_entries)
 
     def __exit__(self, *error: object) -> None:
         self.close()
@@ -82,10 +84,13 @@ class Store(AbstractContextManager["Store"]):
             raise self.damaged(first)
 
     def entries(self, start: int, stop: int) -> Entries:
-        entries = np.empty(stop - start, ENTRY)
-        for name, column in self._columns.items():
-            entries[name] = column.read(start, stop)
-        return entries
+        """Those of frames `start` to `stop`. Most requests fall in a chunk that was just read."""
+        size = min(self._columns["generation"].chunk_shape[0], _ENTRIES_AT_ONCE)
+        first = start - start % size
+        last = min(first + size, self.frames)
+        if 0 <= start < stop <= last:
+            return self._recent_entries(first, last)[start - first : stop - first].copy()
+        return self._read_entries(start, stop)
 
     def all_entries(self) -> Iterator[tuple[int, Entries]]:
         """Every entry, in pieces of bounded size, each with its first frame's index."""
@@ -148,6 +153,12 @@ class Store(AbstractContextManager["Store"]):
             or self._container.has_more_than({*self.lengths, *_OTHER_CONTENTS})
             or self.configs.have_unknown_keys(self.grid)
         )
+
+    def _read_entries(self, start: int, stop: int) -> Entries:
+        entries = np.empty(stop - start, ENTRY)
+        for name, column in self._columns.items():
+            entries[name] = column.read(start, stop)
+        return entries
 
     def _read_other_attributes(self) -> None:
         attribute = self._container.attribute
