@@ -10,8 +10,8 @@ from .code import Array, Code, Value, Variable
 from .compiler import address, run_kernel
 from .layout import TILE_ROWS, Geometry, Layout
 
-_WORDS_AT_ONCE = 256
-CROSSING_WORDS = (2 + 32) * _WORDS_AT_ONCE
+_WORDS_AT_ONCE, _BITS_AHEAD = 1024, 128
+CROSSING_WORDS = (2 + 32) * _WORDS_AT_ONCE + _BITS_AHEAD
 """The room that a crossing needs: for its words, their places, and 32 bits for each bit."""
 
 
@@ -61,6 +61,8 @@ def write_crossing(code: Code) -> None:
                 enlist(word & word - 1, place)
             found.value += length
         with code.loop(found.value) as index:
+            # A busy processor drops some of those. Asking for a stray address does no harm.
+            partners.prefetch(bits[index + _BITS_AHEAD])
             other = partners[bits[index]]
             target[other >> 6] |= code.constant(1) << (other & 63)
 
