@@ -38,9 +38,11 @@ class Bands:
 
         def advance(band: Machine, rows: np.ndarray, own: slice, first: int) -> None:
             band.generation = machine.generation
-            band.layout.cells(band.board)[:] = source.take(rows, axis=1)
+            cells, last = band.layout.cells(band.board), first + own.stop - own.start
+            cells[:, first:last] = source[:, own]
+            cells[:, :first], cells[:, last:] = source[:, rows[:first]], source[:, rows[last:]]
             band.run(write_advancing, self._circuit, steps, *NO_LANDMARK)
-            target[:, own] = band.layout.cells(band.board)[:, first:][:, : own.stop - own.start]
+            target[:, own] = band.layout.cells(band.board)[:, first:last]
 
         run_together([partial(advance, *band) for band in self._bands])
         machine.board, machine.spare = machine.spare, machine.board

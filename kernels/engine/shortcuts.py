@@ -40,7 +40,9 @@ class Shortcuts:
             self._next_look = machine.generation + _STEPS_BETWEEN_LOOKS * (not self._tiles.are_few)
         elif left >= _LEAST_STEPS_TO_SLEEP and self._may_sleep(goal):
             self._tiles = AwakeTiles(machine, self._circuit)
-            self._next_look = machine.generation + max(_STEPS_BETWEEN_LOOKS, self.brief_steps)
+            # A look takes one core, so it costs more Steps where those take several.
+            pause = _STEPS_BETWEEN_LOOKS * max(band_count(machine, self._circuit), 1)
+            self._next_look = machine.generation + max(pause, self.brief_steps)
         elif left > _LEAST_STEPS_TO_SLEEP and self._bands and self._is_worth_sharing(steps):
             self._bands.advance(min(steps - 1, self._bands.most_steps))
         else:
