@@ -58,16 +58,26 @@ class Circuit:
         return any(gate.op == "counterpart" for gate in self.wiring.gates)
 
     @cached_property
-    def leaves_blanks(self) -> bool:
-        """Whether its outputs and all that neighbors see are zeros on an empty board."""
-        gates, bits = self.wiring.gates, list[bool]()
-        for op, args, value in gates:
+    def keeps_space_empty(self) -> bool:
+        """Whether far from any live cell, the next board and all that neighbors see are zeros."""
+        gates, bits = self.wiring.gates, self._in_empty_space
+        seen = (bit for bit, gate in zip(bits, gates, strict=True) if gate.op == "bordered")
+        return not (self.clocks or self.crosses or any(seen) or bits[self.wiring.outputs[0]])
+
+    @property
+    def outputs_in_empty_space(self) -> list[bool]:
+        """Each output's bit far from any live cell, if it `keeps_space_empty`."""
+        return [self._in_empty_space[index] for index in self.wiring.outputs]
+
+    @cached_property
+    def _in_empty_space(self) -> list[bool]:
+        bits = list[bool]()
+        for op, args, value in self.wiring.gates:
             ones = sum(bits[arg] for arg in args)
             is_set = self.parameters[value] if op == "switch" else op == "inside" or value
             logic = {"and": ones == 2, "xor": ones == 1, "not": ones == 0}
             bits.append(logic.get(op, ones > 0) if args else bool(is_set))
-        seen = (index for index, gate in enumerate(gates) if gate.op == "bordered")
-        return not self.clocks and not any(bits[index] for index in (*seen, *self.wiring.outputs))
+        return bits
 
     @cached_property
     def radius(self) -> int:

@@ -8,22 +8,26 @@ from operator import or_
 from .circuit import Wiring
 from .code import Array, Code, Value, Variable
 from .layout import TILE_ROWS, Geometry
-from .passes import Job, Passes, Tile, is_due
+from .passes import Job, ListedPasses, Passes, Tile, is_due
 
 RECENT_BOARDS = 16
 _GEOMETRY, _JOB = len(Geometry._fields), len(Job._fields)
-_LANE_WEIGHTS = [pow(0x9E3779B97F4A7C15, lane + 1, 2**64) for lane in range(TILE_ROWS)]
+_GOLDEN = 0x9E3779B97F4A7C15  # Its multiples are spread evenly.
+_LANE_WEIGHTS = [pow(_GOLDEN, lane + 1, 2**64) for lane in range(TILE_ROWS)]
 
 
 class Loop:
     """What the kernels share: their arguments, the loop over Steps, and the Step."""
 
-    def __init__(self, code: Code, wiring: Wiring) -> None:
+    def __init__(self, code: Code, wiring: Wiring, listed: bool = False) -> None:
+        """If it is `listed`, it computes only the tiles of its last argument, a `tile_list`."""
         self.code, self.wiring = code, wiring
         self.at = Geometry(*code.arguments[:_GEOMETRY])
         self.job = Job(*code.arguments[_GEOMETRY : _GEOMETRY + _JOB])
         self.own_arguments = code.arguments[_GEOMETRY + _JOB :]
-        self.before = Passes(code, self.at, self.job, wiring)
+        kind = partial(ListedPasses, Array(code.arguments[-1], 32)) if listed else Passes
+        self._passes = partial(kind, code, self.at)
+        self.before = self._passes(self.job, wiring)
         self.before.fill_border(Array(self.job.board))
 
     @contextmanager
@@ -43,13 +47,13 @@ class Loop:
     def step(self, job: Job[Value], keep: Callable[[Tile, list[Value]], None]) -> None:
         code, wiring = self.code, self.wiring
         if wiring.idle is None:
-            return Passes(code, self.at, job, wiring).write(keep)
+            return self._passes(job, wiring).write(keep)
         due = reduce(or_, (is_due(job, gate) for gate in wiring.gates if gate.op == "clock"))
         with code.when(due):
-            Passes(code, self.at, job, wiring).write(keep)
+            self._passes(job, wiring).write(keep)
         with code.when(~due):  # With planes of its own, since only some planes have a border.
             later = job.scratch + self.at.words * 8 * wiring.scratch_planes
-            Passes(code, self.at, job._replace(scratch=later), wiring.idle).write(keep)
+            self._passes(job._replace(scratch=later), wiring.idle).write(keep)
 
 
 def write_storing(code: Code, wiring: Wiring) -> Value:
@@ -68,13 +72,15 @@ def write_storing(code: Code, wiring: Wiring) -> Value:
     return loop.job.steps
 
 
-def write_counting(code: Code, wiring: Wiring, settles: bool = False) -> Value:
+def write_counting(
+    code: Code, wiring: Wiring, settles: bool = False, listed: bool = False
+) -> Value:
     """Keep a row for the first board and for each Step: a fingerprint, then each output's cells.
 
     If it `settles`, it keeps row `n`'s board in plane `n % RECENT_BOARDS` of a ring, and stops at
     a fingerprint that was seen `lag` Steps before.
     """
-    loop, zeros = Loop(code, wiring), code.constant([0] * TILE_ROWS)
+    loop, zeros = Loop(code, wiring, listed), code.constant([0] * TILE_ROWS)
     table = Array(loop.own_arguments[0])
     fingerprint, *sums = totals = [Variable(zeros) for _ in range(1 + len(wiring.outputs))]
     if settles:
@@ -83,8 +89,10 @@ def write_counting(code: Code, wiring: Wiring, settles: bool = False) -> Value:
     def add(row: Value, tile: Tile, values: list[Value]) -> None:
         if settles:
             (Array(ring) + row % RECENT_BOARDS * loop.at.words)[tile.start] = values[0]
-        mixed = fingerprint.value.shifted_left(fingerprint.value, 23) + values[0]
-        fingerprint.value = mixed ^ mixed >> 17
+        # A blank word changes nothing, so it does not matter whether its tile is listed.
+        placed, earlier = values[0] + tile.start * _GOLDEN, fingerprint.value
+        mixed = earlier.shifted_left(earlier, 23) + placed
+        fingerprint.value = values[0].differs(0).choose(mixed ^ mixed >> 17, earlier)
         for total, value in zip(sums, values, strict=False):
             total.value += value.bit_count()
 
@@ -108,3 +116,4 @@ def write_counting(code: Code, wiring: Wiring, settles: bool = False) -> Value:
 
 
 write_settling = partial(write_counting, settles=True)
+write_counting_listed = partial(write_counting, listed=True)

@@ -31,6 +31,19 @@ class Machine:
         if board is not None:
             load_plane(self.layout, board, self.board)
 
+    def restart(self, board: Packed) -> None:
+        """Go back to generation 0 with another board."""
+        self.board[:] = 0
+        load_plane(self.layout, board, self.board)
+        self.generation, self.last_kernel = 0, load_plane
+
+    def clear_all_but_board(self) -> None:
+        """Make the other planes blank, for a kernel that writes only some of their tiles."""
+        self.own_spare()[:] = 0
+        for _, _, (scratch, *_) in self._programs.values():
+            if scratch is not None:
+                scratch[:] = 0
+
     def lend_spare(self) -> Words:
         """`spare` as it is now, for good: it is copied only if another Step is taken."""
         self.spare.flags.writeable = False

@@ -6,6 +6,10 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Generic, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..grid import Mask
 from .circuit import MOVES, Gate, Wiring, bottom_up
 from .code import Array, Code, Value
 from .compiler import call
@@ -150,3 +154,26 @@ class Passes:
         if op == "west":
             return inputs[0].shifted_right(plane.vector(here - stride, TILE_ROWS), 1)
         return inputs[0].shifted_left(plane.vector(here + stride, TILE_ROWS), 1)
+
+
+class ListedPasses(Passes):
+    """Passes over only the tiles of a `tile_list`."""
+
+    def __init__(
+        self, listed: Array, code: Code, at: Geometry[Value], job: Job[Value], wiring: Wiring
+    ) -> None:
+        super().__init__(code, at, job, wiring)
+        self._listed = listed
+
+    @contextmanager
+    def tiles(self) -> Iterator[Tile]:
+        with self.code.loop(self._listed[0]) as entry:
+            place = self._listed[entry + 1]
+            column, y = place >> 16, (place & 0xFFFF) * TILE_ROWS
+            yield self.tile(column, y, self.cells_of(column))
+
+
+def tile_list(tiles: Mask) -> NDArray[np.uint32]:
+    """How many `tiles[column, row]` are set, then each of them as `column << 16 | row`."""
+    columns, rows = np.divmod(np.flatnonzero(tiles), tiles.shape[1])
+    return np.append(len(rows), columns << 16 | rows).astype(np.uint32)

@@ -13,10 +13,11 @@ from ..matching import Matching
 from ..packing import OCCUPANCY, Packed
 from ..settings import Settings
 from .compiler import address
+from .inhabited import count_steps
 from .layout import Words
-from .loops import RECENT_BOARDS, write_counting, write_settling, write_storing
+from .loops import RECENT_BOARDS, write_settling, write_storing
 from .machine import Machine
-from .packer import load_plane, pack_board, pack_planes
+from .packer import pack_board, pack_planes
 from .shortcuts import Shortcuts
 from .tracing import circuit_of, counting_circuit, traced
 
@@ -58,11 +59,8 @@ class Stepper:
 
     def restart(self, board: Packed) -> "Stepper":
         """Go back to generation 0 with another board, which is quicker than a new Stepper."""
-        machine = self._machine
-        machine.board[:] = 0
-        load_plane(machine.layout, board, machine.board)
-        machine.generation, machine.last_kernel = 0, load_plane
-        self._shortcuts = Shortcuts(machine, circuit_of(self.family, self._rules))
+        self._machine.restart(board)
+        self._shortcuts = Shortcuts(self._machine, circuit_of(self.family, self._rules))
         return self
 
     def advance(self, generation: int) -> "Stepper":
@@ -110,8 +108,9 @@ class Stepper:
         Equal boards have equal fingerprints. The first row has no changes and no events.
         """
         table = np.empty((steps + 1, FIRST_COUNTER + len(counters)), np.uint64)
-        circuit = counting_circuit(self.family, self._rules, tuple(counters))
-        self._machine.run(write_counting, circuit, steps, address(table))
+        count_steps(
+            self._machine, counting_circuit(self.family, self._rules, tuple(counters)), table
+        )
         return table
 
     def counts_until_still(self, table: Words, counters: tuple[Counter, ...]) -> tuple[int, Words]:
@@ -123,7 +122,7 @@ class Stepper:
         machine, first, steps = self._machine, self.generation, len(table) - 1
         circuit = counting_circuit(self.family, self._rules, counters)
         if machine.layout.geometry.words > _MOST_RECENT_WORDS:
-            machine.run(write_counting, circuit, steps, address(table))
+            count_steps(machine, circuit, table)
             return steps, table[:0]
         ring = machine.layout.new_planes(RECENT_BOARDS)
         lag = min(math.lcm(COMMON_PERIODS, *circuit.clocks), len(table))

@@ -9,15 +9,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ..grid import Mask
 from .circuit import Circuit, Wiring
 from .code import Array, Code, Value, Variable
 from .compiler import address
 from .cycles import NO_LANDMARK, stop_at_landmark
+from .inhabited import tiles_near_life
 from .layout import ALL_BITS, TILE_ROWS, Geometry
 from .loops import Loop
 from .machine import Machine
-from .passes import Job, Passes, Tile
+from .passes import Job, ListedPasses, Tile, tile_list
 
 _TILES_PER_CALL = 1 << 22
 # A tile that is found, compared and passed on costs about this many in a plain pass.
@@ -38,16 +38,16 @@ class AwakeTiles:
         """Take two Steps with every tile awake that may need it."""
         self._machine, self._circuit, at = machine, circuit, machine.layout.geometry
         awake = np.ones((at.columns, -(-at.height // TILE_ROWS)), bool)
-        if machine.last_kernel is None and circuit.leaves_blanks:
-            awake = _near_live_cells(machine)  # The new planes hold the others' results already.
-        columns, rows = np.nonzero(awake)
+        if machine.last_kernel is None and circuit.keeps_space_empty:
+            # The new planes hold the others' results already.
+            awake = tiles_near_life(machine, 2 * circuit.radius)
+        listed = tile_list(awake)
         self._lists = np.empty((2, awake.size + 2), np.uint32)
-        """For even and odd generations: the count, then each tile as `column << 16 | row`."""
+        """For even and odd generations: a `tile_list`."""
         self._woken_for = np.zeros(awake.size, np.uint64)
         self._most = awake.size // _COST_OF_A_TILE
         for _ in range(2):
-            listed = self._lists[machine.generation % 2]
-            listed[0], listed[1 : len(rows) + 1] = len(rows), columns << 16 | rows
+            self._lists[machine.generation % 2, : len(listed)] = listed
             self.advance(1, NO_LANDMARK)
 
     @property
@@ -63,33 +63,22 @@ class AwakeTiles:
         self._machine.run(_write_kernel, self._circuit, steps, *landmark, *tables, self._most)
 
 
-def _near_live_cells(machine: Machine) -> Mask:
-    """The tiles, `[column, row]`, that two Steps can reach from a live cell."""
-    at = machine.layout.geometry
-    tiles = (machine.board[at.origin : at.words - at.stride] != 0).view(np.uint64) != 0
-    near: Mask = tiles.reshape(at.columns, -1)[:, : -(-at.height // TILE_ROWS)]
-    for axis in (0, 1, 0, 1):
-        near = near | np.roll(near, 1, axis) | np.roll(near, -1, axis)
-    return near
-
-
-class _AwakePasses(Passes):
-    """Passes over a list of tiles."""
+class _AwakePasses(ListedPasses):
+    """Fills a border only after a pass that touched an edge."""
 
     def __init__(self, loop: Loop, job: Job[Value], awake: Array, at_edge: Variable) -> None:
-        super().__init__(loop.code, loop.at, job, loop.wiring)
-        self._awake, self._at_edge = awake, at_edge
+        super().__init__(awake, loop.code, loop.at, job, loop.wiring)
+        self._at_edge = at_edge
 
     @contextmanager
     def tiles(self) -> Iterator[Tile]:
         at = self.at
         self._at_edge.value &= 0
-        with self.code.loop(self._awake[0]) as entry:
-            place = self._awake[entry + 1]
-            column, y = place >> 16, (place & 0xFFFF) * TILE_ROWS
-            is_inner = (column - 1 < at.columns - 2) & y.differs(0) & (y + TILE_ROWS < at.height)
-            self._at_edge.value |= ~(is_inner & (at.columns > 2))
-            yield self.tile(column, y, self.cells_of(column))
+        with super().tiles() as tile:
+            is_inner = (tile.column - 1 < at.columns - 2) & (at.columns > 2)
+            is_inner &= tile.y.differs(0) & (tile.y + TILE_ROWS < at.height)
+            self._at_edge.value |= ~is_inner
+            yield tile
 
     def fill_border(self, plane: Array) -> None:
         with self.code.when(self._at_edge.value):

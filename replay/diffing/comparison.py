@@ -141,6 +141,8 @@ class _Comparison:
             generation = int(a.generations[0])
             in_a, in_b = (counted(edits_at(run, generation), "edit") for run in (self._a, self._b))
             self._note_setting("edits", in_a, in_b, generation)
+        if self._follow_alike(a, b):
+            return
         differs = _differing_arrays(a, b)
         in_evidence = np.zeros(len(a), bool)
         for name in differs:  # One array mostly shows it, and the rest need never be rebuilt.
@@ -157,6 +159,15 @@ class _Comparison:
                 break
             for name in names:
                 table.writelines(differing_rows(a, b, offset, name))
+
+    def _follow_alike(self, a: Block, b: Block) -> bool:
+        """Whether both are rebuilt from equal boards under one config, and so cannot differ."""
+        latest = self._counts.get(int(a.generations[0]) - 1)
+        were_alike = self._compared is not None and not (latest and latest.cells)
+        rules = {
+            (each.family.name, each.config.text, each.config.matching_digest) for each in (a, b)
+        }
+        return were_alike and a.start is None and b.start is None and len(rules) == 1
 
     def _count(self, a: Block, b: Block, flags: Mask) -> None:
         """A generation's count is that of its last frame."""

@@ -2,35 +2,39 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import groupby
+from operator import call
 from typing import IO, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...kernels import AnyFamily, Cells, Counter
-from ...kernels.engine.stepper import FIRST_COUNTER
+from ...kernels import Cells, Counter, Stepper
+from ...kernels.engine.stepper import CHANGED, FIRST_COUNTER, POPULATION
 from ...kernels.evidence import LazyArrays
 from ...kernels.histogram import frame_value_counts
 from ...kernels.packing import OCCUPANCY, Packed, populations
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
-from ..runs.gaps import stepper_under
+from ..runs.gaps import Skipped
 from ..runs.reader import Replay
-from ..runs.stacking import last_frames, with_earlier_boards
+from ..runs.stacking import earlier_boards, last_frames
 from .range_files import Range
 
 Table: TypeAlias = NDArray[Any]
 """`[frame, column]`, with -1 for a count that is not known."""
 
+_MOST_ROWS_AT_ONCE = 1 << 12
+
 
 def write_counts(file: IO[bytes], part: Range) -> None:
-    run, names = part.run, (counter.name for counter in _counters(part.run.family))
+    counts = _Counts(part.run)
+    names = (counter.name for counter in counts.counters)
     file.write(_lines([["generation", "population", "births", "deaths", *names]]))
-    before = run.at(part.first - 1).world.packed if part.first > run.first_generation else None
-    blocks = with_earlier_boards(last_frames(run.blocks(part.first, part.last)), before)
-    for table in ordered_map(lambda each: _table(run, *each), blocks):
+    for table in ordered_map(call, counts.jobs(part.first, part.last)):
         file.write(_lines(np.ma.masked_less(table, 0).tolist()))
         part.progress(int(table[-1, 0]) - part.first + 1, len(part))
 
@@ -41,37 +45,63 @@ def _lines(rows: list[list[Any]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _counters(family: AnyFamily) -> tuple[Counter, ...]:
-    outcomes = enumerate(outcome.label for outcome in family.outcomes)
-    own = (Counter(f"outcome_{label}", label, "outcome", (code,)) for code, label in outcomes)
-    return *family.counters, *own
+class _Counts:
+    def __init__(self, run: Replay) -> None:
+        outcomes = enumerate(outcome.label for outcome in run.family.outcomes)
+        own = (Counter(f"outcome_{label}", label, "outcome", (code,)) for code, label in outcomes)
+        self._run, self.counters = run, (*run.family.counters, *own)
+        self._cells_each = [counter.cells_each for counter in self.counters]
 
+    def jobs(self, first: int, last: int) -> Iterator[Callable[[], Table]]:
+        """Each gives the next rows. The Steps of a gap are counted without making their frames."""
+        run = self._run
+        before = run.at(max(first - 1, run.first_generation)).world.packed
+        stored = run.stored_blocks(*run.store.frames_covering(first, last))
+        parts: Any
+        for kind, parts in groupby(run.around_gaps(stored, first, last), type):
+            if kind is Skipped:
+                ((gap, generations),) = parts
+                stepper = gap.stepper_at(generations.start - 1)
+                while stepper.generation < generations[-1]:
+                    yield partial(np.asarray, self._of_steps(stepper, generations[-1]))
+                before = stepper.board
+            else:
+                for block in last_frames(parts):
+                    yield partial(self._of_block, block, before)
+                    before = block.arrays[OCCUPANCY][-1]
 
-def _table(run: Replay, block: Block, earlier: Packed) -> Table:
-    alive = block.entries["population"].astype(np.int64)
-    births = populations(block.arrays[OCCUPANCY] & ~earlier)
-    changes = np.column_stack([births, populations(earlier) - alive + births])
-    changes[block.generations == run.first_generation] = -1
-    each = [counter.cells_each for counter in _counters(run.family)]
-    counts = np.concatenate(list(_counted_cells(run, block, earlier[0]))) // each
-    counts[block.entries["event"] != STEP] = -1
-    return np.column_stack([block.generations, alive, changes, counts])
+    def _of_steps(self, stepper: Stepper, last: int) -> Table:
+        """The rows of a moment's Steps toward generation `last`."""
+        origin = stepper.generation
+        steps = min(last - origin, stepper.brief_steps, _MOST_ROWS_AT_ONCE)
+        counts = stepper.counts(steps, self.counters).astype(np.int64)
+        alive, changed = counts[:, POPULATION], counts[1:, CHANGED]
+        births = (changed + np.diff(alive)) // 2
+        events = counts[1:, FIRST_COUNTER:] // self._cells_each
+        generations = origin + 1 + np.arange(steps)
+        return np.column_stack([generations, alive[1:], births, changed - births, events])
 
+    def _of_block(self, block: Block, before: Packed) -> Table:
+        boards, alive = block.arrays[OCCUPANCY], block.entries["population"].astype(np.int64)
+        earlier = earlier_boards(boards, before)
+        births = populations(boards & ~earlier)
+        changes = np.column_stack([births, populations(earlier) - alive + births])
+        changes[block.generations == self._run.first_generation] = -1
+        events = np.concatenate([*map(self._cells, self._evidence(block))]) // self._cells_each
+        events[block.entries["event"] != STEP] = -1
+        return np.column_stack([block.generations, alive, changes, events])
 
-def _counted_cells(run: Replay, block: Block, before: Packed) -> Iterator[Table]:
-    """Each counter's cells in the Steps of `block`, which follow the board `before`."""
-    counters = _counters(run.family)
-    if block.start is None:  # A gap's evidence need not be made, only counted.
-        stepper = stepper_under(block, before, int(block.generations[0]) - 1)
-        yield stepper.counts(len(block), counters)[1:, FIRST_COUNTER:].astype(np.int64)
-    elif len(block.arrays) == len(run.family.arrays):
-        yield _counted(counters, LazyArrays(block.arrays, block.cells))
-    else:
-        for offset in range(len(block)):
-            evidence = run.frame_of(block, offset).world.evidence
-            yield _counted(counters, evidence) if evidence else np.full((1, len(counters)), -1)
+    def _evidence(self, block: Block) -> Iterator[Mapping[str, Cells] | None]:
+        """That of all the frames at once, or else of each with what it lacks rebuilt."""
+        if len(block.arrays) == len(block.family.arrays):
+            return iter([LazyArrays(block.arrays, block.cells)])
+        return (self._run.frame_of(block, at).world.evidence for at in range(len(block)))
 
-
-def _counted(counters: tuple[Counter, ...], evidence: Mapping[str, Cells]) -> Table:
-    counts = {name: frame_value_counts(evidence[name]) for name in {c.array for c in counters}}
-    return np.column_stack([counts[c.array][:, list(c.values)].sum(axis=1) for c in counters])
+    def _cells(self, evidence: Mapping[str, Cells] | None) -> Table:
+        """Each counter's cells in each frame."""
+        if not evidence:
+            return np.full((1, len(self.counters)), -1)
+        names = {counter.array for counter in self.counters}
+        counts = {name: frame_value_counts(evidence[name]) for name in names}
+        cells = [counts[each.array][:, list(each.values)].sum(axis=1) for each in self.counters]
+        return np.column_stack(cells)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from ..format.block import Block, block_of
 from ..format.integrity import checked_on_use
 from ..format.schema import STEP, Config, frames_per_chunk
 from ..format.store import Store
+from .stacking import earlier_boards
 
 _CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 256, 64
+_EAGER_BLOCKS = 16  # More than any reader asks for ahead of those that it uses.
 
 
 def stepper_under(block: Block, board: Packed, generation: int) -> Stepper:
@@ -44,7 +47,7 @@ class Gap:
 
     def __init__(self, store: Store, frame: int) -> None:
         start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
-        self._end, self._wants_evidence = end, False
+        self._end, self._eager_blocks = end, 0
         stepper, arrival = stepper_from(start, 0), int(end.generations[0])
         room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
         spacing = max((arrival - stepper.generation) // room, _LEAST_SPACING)
@@ -55,35 +58,44 @@ class Gap:
         self._latest = self._boards[0], self._kept.start
         """The last board that was given and its generation, for a reader who seeks forward."""
 
+    def stepper_at(self, generation: int) -> Stepper:
+        """A run that has reached a generation of the gap, or that of the frame before it."""
+        nearest = (generation - self._kept.start) // self._kept.step
+        board, reached = self._latest
+        if not self._kept[nearest] <= reached <= generation:
+            board, reached = self._boards[nearest], self._kept[nearest]
+        return stepper_under(self._end, board, reached).advance(generation)
+
     def blocks(self, wanted: range) -> Iterator[Block]:
-        """Boards alone are several times as quick, so evidence is left until some is asked for."""
-        end = self._end
-        nearest = (wanted.start - 1 - self._kept.start) // self._kept.step
-        board, generation = self._latest
-        if not self._kept[nearest] <= generation < wanted.start:
-            board, generation = self._boards[nearest], self._kept[nearest]
-        stepper = stepper_under(end, board, generation)
-        board = stepper.advance(wanted.start - 1).board
-        size = frames_per_chunk(end.grid)
+        """Boards alone are several times as quick, so evidence is made only while it is used."""
+        end, stepper = self._end, self.stepper_at(wanted.start - 1)
+        board, size = stepper.board, frames_per_chunk(end.grid)
         for part in (wanted[start : start + size] for start in range(0, len(wanted), size)):
-            eager = self._wants_evidence
-            arrays = stepper.arrays(part) if eager else self._lazily(stepper, board, part)
+            arrays = self._arrays(stepper, board, part)
             board = arrays[OCCUPANCY][-1]
             self._latest = board, part[-1]
             yield block_of(end.family, end.config, part, STEP, arrays)
 
-    def _lazily(self, stepper: Stepper, before: Packed, generations: range) -> Mapping[str, Packed]:
-        """Step through the boards now, and again for their evidence on its first use."""
-        origin, end = stepper.generation, self._end
-        boards = stepper.arrays(generations, evidence=False)[OCCUPANCY]
+    def _arrays(self, stepper: Stepper, before: Packed, generations: range) -> Mapping[str, Packed]:
+        """Take the Steps now. Evidence that they leave out is made on first use."""
+        origin, end, is_eager = stepper.generation, self._end, self._eager_blocks > 0
+        self._eager_blocks -= is_eager
+        made = stepper.arrays(generations, evidence=is_eager)
         again = cache(lambda: stepper_under(end, before, origin).arrays(generations))
 
         def array(name: str) -> Packed:
             if name == OCCUPANCY:
-                return boards
+                return made[name]
             if name in copies_of_board(end.family, end.config.settings.rules):
-                return np.concatenate([before[np.newaxis], boards[:-1]])
-            self._wants_evidence = True
-            return again()[name]
+                return earlier_boards(made[OCCUPANCY], before)
+            self._eager_blocks = _EAGER_BLOCKS
+            return (made if is_eager else again())[name]
 
         return LazyArrays(end.family.arrays, array)
+
+
+class Skipped(NamedTuple):
+    """Some generations of a gap."""
+
+    gap: Gap
+    generations: range

@@ -33,7 +33,7 @@ from ..format.schema import Entries, has_array_digests
 from ..format.store import Store
 from .agreement import blocks_with_checked_boards, is_worth_simulating
 from .frame import Frame, displayed, frame_in
-from .gaps import Gap
+from .gaps import Gap, Skipped
 from .stacking import last_frames, unpacked
 
 Checking: TypeAlias = Literal["all", "used", "order"]
@@ -194,13 +194,20 @@ class Replay(AbstractContextManager["Replay"]):
 
     def with_gaps(self, stored: Iterator[Block], first: int, last: int) -> Iterator[Block]:
         """Generations `first` to `last`, from stored blocks that reach at least that far."""
+        for part in self.around_gaps(stored, first, last):
+            yield from [part] if isinstance(part, Block) else part.gap.blocks(part.generations)
+
+    def around_gaps(
+        self, stored: Iterator[Block], first: int, last: int
+    ) -> Iterator[Block | Skipped]:
+        """What `with_gaps` gives, but without rebuilding the frames that are not stored."""
         for block in stored:
             now, frame = block.generations, block.indices.start
             before = entries_before(self.store, frame, block.entries)["generation"]
             after_gap = np.flatnonzero(now - before > 1).tolist()
             for start, stop in pairwise(sorted({0, *after_gap, len(block)})):
                 if wanted := range(max(first, before[start] + 1), min(last + 1, now[start])):
-                    yield from self._gap(frame + start).blocks(wanted)
+                    yield Skipped(self._gap(frame + start), wanted)
                 low, high = (np.searchsorted(now[start:stop], [first, last + 1]) + start).tolist()
                 if low < high:
                     yield block.part(low, high)

@@ -47,17 +47,15 @@ def events_by_frame(block: Block) -> list[list[int]]:
     ]
 
 
-def with_earlier_boards(
-    blocks: Iterable[Block], before: Packed | None = None
-) -> Iterator[tuple[Block, Packed]]:
-    """Each block, with the board before each frame. The first gets `before`, or else its own."""
-    for block in blocks:
-        boards = block.arrays[OCCUPANCY]
-        first = boards[:1] if before is None else before[np.newaxis]
-        yield block, first if len(boards) == 1 else np.concatenate([first, boards[:-1]])
-        before = boards[-1]
+def earlier_boards(boards: Packed, before: Packed) -> Packed:
+    """The board before each of `boards`, which follow `before`."""
+    return before[np.newaxis] if len(boards) == 1 else np.vstack([before, boards[:-1]])
 
 
 def with_flips(blocks: Iterable[Block]) -> Iterator[tuple[Block, Packed]]:
     """Each block, with the cells that each frame changed. The very first frame changes none."""
-    return ((each, each.arrays[OCCUPANCY] ^ before) for each, before in with_earlier_boards(blocks))
+    before = None
+    for block in blocks:
+        boards = block.arrays[OCCUPANCY]
+        yield block, boards ^ earlier_boards(boards, boards[0] if before is None else before)
+        before = boards[-1]

@@ -31,6 +31,7 @@ glider = World.create("life", size=1024, density=0).paint(
     dict.fromkeys([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)], 1)
 )
 assert (glider.step(4 * 1024).board == glider.board).all()
+assert tally(glider, 100).populations(100) == 5
 """
 
 ON_BASELINE_X86 = """

@@ -16,9 +16,10 @@ SHIPS = [replay.read_pattern(name).cells for name in ("glider", "lwss", "acorn",
 
 
 def stepped_plainly(world, steps):
-    """Counting computes every cell of every Step."""
+    """Keeping the boards computes every cell of every Step."""
     stepper = world.stepper()
-    stepper.counts(steps)
+    for done in range(0, steps, 50):
+        stepper.planes(min(50, steps - done))
     return world.reached_by(stepper)
 
 
@@ -83,6 +84,29 @@ def sparse_worlds(draw):
 def test_sleeping_tiles_change_no_bit(world, steps):
     edited = assert_same(world, steps).paint({(0, 0): 1, (1, 0): 1, (2, 0): 1, (2, 1): 1})
     assert_same(edited, 1601)
+
+
+@settings(max_examples=30)
+@given(sparse_worlds(), st.integers(17, 150), st.integers(0, 90))
+def test_passing_over_empty_space_changes_no_count(world, steps, between):
+    counters = [kernels.Counter(str(code), "cell", "outcome", (code,)) for code in (0, 1)]
+    quick, plain = world.stepper(), world.stepper()
+    for _ in range(2):
+        counts = quick.counts(steps, counters)
+        singly = np.stack([plain.counts(1, counters) for _ in range(steps)])
+        assert np.array_equal(counts, [singly[0, 0], *singly[:, 1]])
+        assert np.array_equal(quick.previous()(), plain.previous()())
+        for stepper in (quick, plain):
+            stepper.advance(stepper.generation + between)
+    assert np.array_equal(quick.board, plain.board)
+
+
+def test_a_strided_pattern_on_a_large_board_has_its_known_populations(tmp_path):
+    options = {"pattern": "r-pentomino", "size": 1024, "steps": 1103, "every": 500}
+    path = replay.record("life", tmp_path / "run.h5", **options)
+    rows = replay.export(path, tmp_path / "run.csv").path.read_text().splitlines()[1:]
+    populations = [int(row.split(",")[1]) for row in rows]
+    assert (max(populations), populations[821], populations[1103]) == (319, 319, 116)
 
 
 @settings(max_examples=150)

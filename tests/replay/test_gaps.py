@@ -67,6 +67,24 @@ def test_a_diff_counts_each_generation(runs, case, tmp_path):
     assert [count.evidence for count in strided.generations[:3]] == [False, True, True]
 
 
+@pytest.mark.parametrize("rules", [{}, {"support_min": 7}])
+def test_a_diff_of_two_gaps_that_begin_alike_counts_each_generation(tmp_path, rules):
+    first = World.create("mutual-aid", size=300)
+
+    def difference(every):
+        paths = tmp_path / f"a{every}.h5", tmp_path / f"b{every}.h5"
+        replay.record(first, paths[0], steps=90, every=every)
+        with replay.recording(first, paths[1], every=every) as run:
+            run.step(20)
+            run.edit(run.world.with_rules(rules))
+            run.step(40)
+            run.edit(run.world.paint({(1, 1): 1 - run.world.board[1, 1]}))
+            run.step(30)
+        return replay.diff(*paths).generations
+
+    assert difference(100) == difference(1) != ()
+
+
 def test_a_narrow_board_takes_no_more_memory_than_its_cells_need(tmp_path):
     path = replay.record("mutual-aid", tmp_path / "run.h5", size=(3, 8192), steps=300).path
     tracemalloc.start()
