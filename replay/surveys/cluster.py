@@ -10,6 +10,7 @@ from threading import Event, Thread
 from typing import Any
 
 from ...kernels import InputError, LifeReplayError
+from ...kernels.engine.threads import fulfil
 from .columns import Measured
 from .edition import edition
 from .measuring import run_seeds
@@ -74,7 +75,6 @@ def _guarded(expected: str | None) -> Callable[[bytes], bytes | str]:
 class _Cluster:
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address, self._run = client, address, _guarded(edition())
-        self._tasks: dict[Pending, Any] = {}
         self._size, self._has_worked, self._is_over = 0, False, Event()
         self._answered_at = self._staffed_at = time.monotonic()
         # A scheduler that hangs must not keep the survey from seeing Ctrl-C.
@@ -96,13 +96,14 @@ class _Cluster:
         work = pickle.dumps((trial.portable, seeds))
         with self._explaining_failure():
             task = self._client.submit(self._run, work, pure=False)
-            task.add_done_callback(lambda _: pending.set_result([]))
-        self._tasks[pending] = task
+            fetching = Thread(target=fulfil, args=(pending, lambda: self._fetch(task)), daemon=True)
+            task.add_done_callback(lambda _: fetching.start())
         return pending
 
-    def result(self, finished: Pending) -> list[Measured]:
+    def _fetch(self, task: Any) -> list[Measured]:
+        """If the task's worker has died since it finished, this waits for another to run it."""
         with self._explaining_failure():
-            answer = self._tasks.pop(finished).result(timeout=FIRST_WORKER_SECONDS)
+            answer = task.result()
         if isinstance(answer, str):
             raise LifeReplayError(
                 f"the worker at {answer} does not run the same lifereplay as this machine",

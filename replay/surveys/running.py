@@ -157,7 +157,7 @@ def _finished(
         for future in wait(pending, _SIGNAL_POLL_SECONDS, FIRST_COMPLETED).done:
             trial, seeds = pending.pop(future)
             try:
-                runs = workers.result(future)
+                runs = future.result()
             except CancelledError:
                 if stop():
                     continue

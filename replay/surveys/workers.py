@@ -21,8 +21,6 @@ class Workers(Protocol):
 
     def submit(self, trial: Trial, seeds: list[int]) -> Pending: ...
 
-    def result(self, finished: Pending) -> list[Measured]: ...
-
 
 class LocalWorkers:
     """Threads that drop their runs when they are closed, or once `stop` says so."""
@@ -35,9 +33,6 @@ class LocalWorkers:
 
     def submit(self, trial: Trial, seeds: list[int]) -> Pending:
         return self._pool.submit(partial(run_seeds, trial, seeds, self._stop_if_over))
-
-    def result(self, finished: Pending) -> list[Measured]:
-        return finished.result()
 
     def close(self) -> None:
         self._is_closed = True

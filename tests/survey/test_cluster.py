@@ -161,6 +161,22 @@ def test_a_survey_grows_with_its_cluster_and_ends_without_it(cluster, start_work
         replay.survey("switchboard", seeds="1-5000", size=200, **options)
 
 
+def test_a_worker_that_dies_just_after_its_runs_is_reported_as_lost(cluster, start_worker, monkeypatch):
+    def lose_finished_runs(done, total):
+        if done and worker.poll() is None:
+            tasks = cluster.scheduler.tasks
+            wait_until(lambda: {task.state for task in [*tasks.values()]} <= {"memory"})
+            monkeypatch.setattr(connection, "FIRST_WORKER_SECONDS", 1)
+            worker.kill()
+            worker.wait()
+
+    worker = start_worker(cluster.scheduler_address)
+    cluster.wait_for_workers(1, timeout=120)
+    options = {"scheduler": cluster.scheduler_address, "progress": lose_finished_runs}
+    with pytest.raises(replay.LifeReplayError, match="no workers left"):
+        replay.survey("switchboard", seeds="1-5000", size=200, **options)
+
+
 def test_ctrl_c_leaves_no_worker_busy(cluster, start, start_worker, tmp_path):
     def running():
         return client.run(lambda dask_worker: len(dask_worker.active_keys))[address]
