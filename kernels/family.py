@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Generic, NamedTuple, TypeAlias
 
 import numpy as np
@@ -50,7 +50,7 @@ class Counter(NamedTuple):
 
     def cells(self, evidence: Mapping[str, Cells]) -> Mask:
         array = evidence[self.array]
-        found: Mask = np.logical_or.reduce([array == value for value in self.values])
+        found: Mask = reduce(np.logical_or, (array == value for value in self.values))
         return found
 
     def pairs(self, matching: Matching | None) -> Matching | None:

@@ -1,4 +1,6 @@
-"""Finds the part of a board that has life in it or near it, and counts Steps on that part alone."""
+"""Finds the part of a board that has life in it or near it, and takes counted Steps on it alone."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from ..grid import Mask
 from .circuit import Circuit
 from .compiler import address
 from .layout import TILE_ROWS, Words
-from .loops import write_counting, write_counting_listed
+from .loops import write_counting, write_counting_listed, write_summing, write_summing_listed
 from .machine import Machine
 from .passes import tile_list
 
@@ -29,29 +31,50 @@ def tiles_near_life(machine: Machine, reach: int) -> Mask:
 
 
 def count_steps(machine: Machine, circuit: Circuit, table: Words) -> None:
-    """Fill `table` as `write_counting` does, passing over empty space where there is much of it."""
-    may_pass_over = machine.layout.geometry.words >= _LEAST_WORDS and circuit.keeps_space_empty
-    first, goal = machine.generation, machine.generation + len(table) - 1
-    if not may_pass_over or len(table) <= _LEAST_STEPS:
-        return machine.run(write_counting, circuit, len(table) - 1, address(table))
-    steps = max(_REACH // max(circuit.radius, 1), 1)
-    while machine.generation < goal:
-        done, near = machine.generation - first, tiles_near_life(machine, steps * circuit.radius)
-        known = table[done].copy()
-        if 2 * np.count_nonzero(near) < near.size:
-            _count_tiles(machine, circuit, near, table[done : done + steps + 1])
+    """Fill `table` as `write_counting` does."""
+    done, at = 0, machine.layout.geometry
+    for steps, tiles in _stretches(machine, circuit, len(table) - 1, circuit.keeps_space_empty):
+        rows, known = table[done : done + steps + 1], table[done].copy()
+        if tiles is None:
+            machine.run(write_counting, circuit, steps, address(rows))
         else:
-            rows = table[done : done + _STEPS_BETWEEN_LOOKS + 1]
-            machine.run(write_counting, circuit, len(rows) - 1, address(rows))
+            listed = tile_list(tiles)
+            machine.run(write_counting_listed, circuit, steps, address(rows), address(listed))
+            for column in 1 + np.flatnonzero(circuit.outputs_in_empty_space):
+                widths = np.diff(np.r_[0 : at.width : 64, at.width])
+                heights = np.diff(np.r_[0 : at.height : TILE_ROWS, at.height])
+                rows[1:, column] += int(widths @ ~tiles @ heights)
         if done:
-            table[done] = known  # A first row has no changes and no events.
+            rows[0] = known  # A first row has no changes and no events.
+        done += steps
 
 
-def _count_tiles(machine: Machine, circuit: Circuit, tiles: Mask, table: Words) -> None:
-    listed, at = tile_list(tiles), machine.layout.geometry
-    machine.clear_all_but_board()
-    machine.run(write_counting_listed, circuit, len(table) - 1, address(table), address(listed))
-    for column in 1 + np.flatnonzero(circuit.outputs_in_empty_space):
-        widths = np.diff(np.r_[0 : at.width : 64, at.width])
-        heights = np.diff(np.r_[0 : at.height : TILE_ROWS, at.height])
-        table[1:, column] += int(widths @ ~tiles @ heights)
+def sum_steps(machine: Machine, circuit: Circuit, total_steps: int) -> Words:
+    """The planes that `write_summing` makes of that many Steps."""
+    sums = machine.layout.new_planes(total_steps.bit_length())
+    may_skip = circuit.keeps_space_empty and not circuit.outputs_in_empty_space[-1]
+    for steps, tiles in _stretches(machine, circuit, total_steps, may_skip):
+        if tiles is None:
+            machine.run(write_summing, circuit, steps, address(sums))
+        else:
+            listed = tile_list(tiles)
+            machine.run(write_summing_listed, circuit, steps, address(sums), address(listed))
+    return sums
+
+
+def _stretches(
+    machine: Machine, circuit: Circuit, left: int, may_skip: bool
+) -> Iterator[tuple[int, Mask | None]]:
+    """Steps for the caller to take next, with the only tiles that need them if those are few."""
+    if not may_skip or machine.layout.geometry.words < _LEAST_WORDS or left < _LEAST_STEPS:
+        yield left, None
+        return
+    while left:
+        steps = min(max(_REACH // max(circuit.radius, 1), 1), left)
+        near = tiles_near_life(machine, steps * circuit.radius)
+        if 2 * np.count_nonzero(near) < near.size:
+            machine.clear_all_but_board()
+            yield steps, near
+        else:
+            yield (steps := min(_STEPS_BETWEEN_LOOKS, left)), None
+        left -= steps

@@ -115,5 +115,24 @@ def write_counting(
     return loop.job.steps
 
 
+def write_summing(code: Code, wiring: Wiring, listed: bool = False) -> Value:
+    """Add each Step's last output to a number in each cell, whose bits are planes, lowest first."""
+    loop = Loop(code, wiring, listed)
+    sums = Array(loop.own_arguments[0])
+
+    def add(tile: Tile, values: list[Value]) -> None:
+        carry, place = Variable(values[-1]), Variable(tile.start)
+        with code.loop_while(lambda: carry.value.any()):
+            held = sums.vector(place.value, TILE_ROWS)
+            sums[place.value] = held ^ carry.value
+            carry.value &= held
+            place.value += loop.at.words
+
+    with loop.steps() as (_, job):
+        loop.step(job, add)
+    return loop.job.steps
+
+
+write_summing_listed = partial(write_summing, listed=True)
 write_settling = partial(write_counting, settles=True)
 write_counting_listed = partial(write_counting, listed=True)

@@ -9,11 +9,12 @@ import numpy as np
 
 from ..evidence import LazyArrays
 from ..family import AnyFamily, Counter
+from ..grid import read_only
 from ..matching import Matching
 from ..packing import OCCUPANCY, Packed
 from ..settings import Settings
 from .compiler import address
-from .inhabited import count_steps
+from .inhabited import count_steps, sum_steps
 from .layout import Words
 from .loops import RECENT_BOARDS, write_settling, write_storing
 from .machine import Machine
@@ -75,6 +76,8 @@ class Stepper:
 
     def arrays(self, generations: Sequence[int], evidence: bool = True) -> Mapping[str, Packed]:
         """Go through these rising `generations`, and give their `[frame, byte]` arrays."""
+        if len(generations) == 1 and not evidence:  # As a large board's frames are asked for.
+            return {OCCUPANCY: read_only(self.advance(generations[0]).board[np.newaxis])}
         bits, machine = self.family.arrays if evidence else {OCCUPANCY: 1}, self._machine
         layout = machine.layout
         circuit, frames = circuit_of(self.family, self._rules, tuple(bits)), len(generations)
@@ -112,6 +115,15 @@ class Stepper:
             self._machine, counting_circuit(self.family, self._rules, tuple(counters)), table
         )
         return table
+
+    def sums(self, steps: int, counter: Counter | None = None) -> Packed:
+        """Take Steps, and give in how many each cell changed, or else was one of `counter`'s.
+
+        The numbers come as `[bit, byte]`, lowest bit first.
+        """
+        circuit = counting_circuit(self.family, self._rules, (counter,) if counter else ())
+        planes = sum_steps(self._machine, circuit, steps)
+        return pack_planes(self._machine.layout, planes[np.newaxis], 1)
 
     def counts_until_still(self, table: Words, counters: tuple[Counter, ...]) -> tuple[int, Words]:
         """Fill `table` as `counts` would, but perhaps stop where a short cycle seems to close.

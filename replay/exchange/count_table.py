@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from itertools import groupby
 from operator import call
 from typing import IO, Any, TypeAlias
 
@@ -15,26 +14,25 @@ from ...kernels import Cells, Counter, Stepper
 from ...kernels.engine.stepper import CHANGED, FIRST_COUNTER, POPULATION
 from ...kernels.evidence import LazyArrays
 from ...kernels.histogram import frame_value_counts
-from ...kernels.packing import OCCUPANCY, Packed, populations
+from ...kernels.packing import OCCUPANCY, populations
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
-from ..runs.gaps import Skipped
+from ..runs.gaps import Unstored
 from ..runs.reader import Replay
-from ..runs.stacking import earlier_boards, last_frames
+from ..runs.walk import Stored, walk
 from .range_files import Range
 
 Table: TypeAlias = NDArray[Any]
 """`[frame, column]`, with -1 for a count that is not known."""
-
-_MOST_ROWS_AT_ONCE = 1 << 12
 
 
 def write_counts(file: IO[bytes], part: Range) -> None:
     counts = _Counts(part.run)
     names = (counter.name for counter in counts.counters)
     file.write(_lines([["generation", "population", "births", "deaths", *names]]))
-    for table in ordered_map(call, counts.jobs(part.first, part.last)):
+    jobs = map(counts.job, walk(part.run, part.first, part.last, edits=False))
+    for table in ordered_map(call, jobs):
         file.write(_lines(np.ma.masked_less(table, 0).tolist()))
         part.progress(int(table[-1, 0]) - part.first + 1, len(part))
 
@@ -52,28 +50,14 @@ class _Counts:
         self._run, self.counters = run, (*run.family.counters, *own)
         self._cells_each = [counter.cells_each for counter in self.counters]
 
-    def jobs(self, first: int, last: int) -> Iterator[Callable[[], Table]]:
-        """Each gives the next rows. The Steps of a gap are counted without making their frames."""
-        run = self._run
-        before = run.at(max(first - 1, run.first_generation)).world.packed
-        stored = run.stored_blocks(*run.store.frames_covering(first, last))
-        parts: Any
-        for kind, parts in groupby(run.around_gaps(stored, first, last), type):
-            if kind is Skipped:
-                ((gap, generations),) = parts
-                stepper = gap.stepper_at(generations.start - 1)
-                while stepper.generation < generations[-1]:
-                    yield partial(np.asarray, self._of_steps(stepper, generations[-1]))
-                before = stepper.board
-            else:
-                for block in last_frames(parts):
-                    yield partial(self._of_block, block, before)
-                    before = block.arrays[OCCUPANCY][-1]
+    def job(self, part: Stored | Unstored) -> Callable[[], Table]:
+        """What gives the part's rows, on any thread."""
+        if isinstance(part, Stored):
+            return partial(self._of_frames, part)
+        return partial(np.asarray, self._of_steps(*part))
 
-    def _of_steps(self, stepper: Stepper, last: int) -> Table:
-        """The rows of a moment's Steps toward generation `last`."""
+    def _of_steps(self, stepper: Stepper, steps: int) -> Table:
         origin = stepper.generation
-        steps = min(last - origin, stepper.brief_steps, _MOST_ROWS_AT_ONCE)
         counts = stepper.counts(steps, self.counters).astype(np.int64)
         alive, changed = counts[:, POPULATION], counts[1:, CHANGED]
         births = (changed + np.diff(alive)) // 2
@@ -81,9 +65,9 @@ class _Counts:
         generations = origin + 1 + np.arange(steps)
         return np.column_stack([generations, alive[1:], births, changed - births, events])
 
-    def _of_block(self, block: Block, before: Packed) -> Table:
+    def _of_frames(self, part: Stored) -> Table:
+        block, earlier = part.block, part.earlier
         boards, alive = block.arrays[OCCUPANCY], block.entries["population"].astype(np.int64)
-        earlier = earlier_boards(boards, before)
         births = populations(boards & ~earlier)
         changes = np.column_stack([births, populations(earlier) - alive + births])
         changes[block.generations == self._run.first_generation] = -1

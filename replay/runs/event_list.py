@@ -8,8 +8,13 @@ import msgspec
 import numpy as np
 
 from ...kernels import Cell, Counter, InputError
+from ...kernels.engine.stepper import FIRST_COUNTER
 from ...kernels.errors import unknown
+from ...kernels.evidence import LazyArrays
+from ..format.block import Block
+from ..format.schema import STEP, frames_per_chunk
 from .frame import Frame
+from .gaps import Skipped
 from .reader import Replay, reading
 
 
@@ -32,8 +37,8 @@ def events(
     """Each event of these kinds, by generation and then in row order. The run is read as needed."""
     with ExitStack() as stack:
         run = stack.enter_context(reading(run, "used"))
-        kinds, frames = chosen_kinds(run, kind), run.frames(first, last)
-        return _read(frames, kinds, stack.pop_all())
+        kinds, parts = chosen_kinds(run, kind), run.parts(*run.span(first, last))
+        return _read(run, parts, kinds, stack.pop_all())
 
 
 def chosen_kinds(run: Replay, kind: str | Iterable[str] | None) -> dict[str, Counter]:
@@ -48,11 +53,35 @@ def chosen_kinds(run: Replay, kind: str | Iterable[str] | None) -> dict[str, Cou
     return {name: counter for name, counter in known.items() if name.lower() in names}
 
 
-def _read(frames: Iterator[Frame], kinds: dict[str, Counter], file: ExitStack) -> Iterator[Event]:
+def _read(
+    run: Replay, parts: Iterator[Block | Skipped], kinds: dict[str, Counter], file: ExitStack
+) -> Iterator[Event]:
+    counters = tuple(kinds.values())
     with file:
-        for frame in frames if kinds else ():
-            if frame.event == "step":
-                yield from _events_of(frame, kinds)
+        for part in parts if kinds else ():
+            for block in [part] if isinstance(part, Block) else _eventful_blocks(part, counters):
+                for offset in _worth_reading(block, counters):
+                    yield from _events_of(run.frame_of(block, offset), kinds)
+
+
+def _eventful_blocks(part: Skipped, counters: tuple[Counter, ...]) -> Iterator[Block]:
+    """A gap's frames, but for long spells without an event. Counting is far quicker."""
+    for stepper, steps in part.stretches():
+        first = stepper.generation + 1
+        found = first + np.flatnonzero(stepper.counts(steps, counters)[1:, FIRST_COUNTER:].any(1))
+        spells = np.flatnonzero(np.diff(found) > frames_per_chunk(part.gap.grid)) + 1
+        for near in np.split(found, spells) if len(found) else ():
+            yield from part.gap.blocks(range(near[0], near[-1] + 1))
+
+
+def _worth_reading(block: Block, counters: tuple[Counter, ...]) -> list[int]:
+    """The offsets of a block's Steps, less any that one look at all shows to be without events."""
+    is_step = block.entries["event"] == STEP
+    if len(block) > 1 and all(each.array in block.arrays for each in counters):
+        arrays = LazyArrays(block.arrays, block.cells)
+        is_step &= np.any([each.cells(arrays).any(axis=(1, 2)) for each in counters], axis=0)
+    offsets: list[int] = np.flatnonzero(is_step).tolist()
+    return offsets
 
 
 def _events_of(frame: Frame, kinds: dict[str, Counter]) -> Iterator[Event]:

@@ -18,6 +18,7 @@ from ..format.store import Store
 from .stacking import earlier_boards
 
 _CHECKPOINT_BYTES, _MOST_CHECKPOINTS, _LEAST_SPACING = 1 << 27, 256, 64
+_MOST_STEPS_AT_ONCE = 1 << 12
 _EAGER_BLOCKS = 16  # More than any reader asks for ahead of those that it uses.
 
 
@@ -47,7 +48,7 @@ class Gap:
 
     def __init__(self, store: Store, frame: int) -> None:
         start, end = checked_on_use(store, store.block(frame - 1)), store.block(frame)
-        self._end, self._eager_blocks = end, 0
+        self.grid, self._end, self._eager_blocks = store.grid, end, 0
         stepper, arrival = stepper_from(start, 0), int(end.generations[0])
         room = min(_CHECKPOINT_BYTES * 8 // store.grid.cells, _MOST_CHECKPOINTS)
         spacing = max((arrival - stepper.generation) // room, _LEAST_SPACING)
@@ -99,3 +100,16 @@ class Skipped(NamedTuple):
 
     gap: Gap
     generations: range
+
+    def stretches(self) -> Iterator["Unstored"]:
+        """All of them, in short stretches. Each must be taken before the next is asked for."""
+        stepper, last = self.gap.stepper_at(self.generations.start - 1), self.generations[-1]
+        while left := last - stepper.generation:
+            yield Unstored(stepper, min(left, stepper.brief_steps, _MOST_STEPS_AT_ONCE))
+
+
+class Unstored(NamedTuple):
+    """Steps of a gap, and the stepper that is to take them."""
+
+    stepper: Stepper
+    steps: int

@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,20 +16,23 @@ from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.family import Counter
 from ...kernels.measure.counts import MAX_STEPS, tally
-from ...kernels.packing import Packed, pack, unpack
+from ...kernels.packing import OCCUPANCY, Packed, pack, unpack
 from ...kernels.progress import Progress, no_progress
 from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
+from .gaps import Unstored
 from .reader import Replay, reading
-from .stacking import with_flips
 from .timeline import checked_entries
+from .walk import Stored, walk
 
 CHANGED = "changed"
 _LONG_GAP = 256  # From here on, looking for a cycle costs little beside rebuilding every frame.
 
 Heat: TypeAlias = NDArray[np.unsignedinteger[Any]]
 """A count for each cell, `[y, x]`."""
+_Flags: TypeAlias = tuple[int, list[tuple[int, Packed]]]
+"""How many Steps were counted, and their cells as packed flags, each with its weight."""
 
 
 def counted_steps(run: Replay, first: int | None, last: int | None) -> range:
@@ -72,9 +76,11 @@ def _heat(run: Replay, steps: range, counter: Counter | None, progress: Progress
     counts: Heat = np.zeros(run.grid.shape, np.min_scalar_type(len(steps)))
     for span, times in _repeated_spans(run, steps):
         total = _Total()
-        for flags in _events(run, span, counter) if counter else _changes(run, span):
-            total.add(flags)
-            done += len(flags) * times
+        jobs = (_job(run, counter, part) for part in walk(run, span[0], span[-1]))
+        for counted, weighted in ordered_map(call, jobs):
+            for weight, flags in weighted:
+                total.add(flags, weight)
+            done += counted * times
             progress(done, len(steps))
         for weight, flags in total.parts():
             counts += unpack(flags, 1, run.grid.shape).sum(0, counts.dtype) * (weight * times)
@@ -87,7 +93,7 @@ class _Total:
     def __init__(self) -> None:
         self._waiting: defaultdict[tuple[int, int], list[Packed]] = defaultdict(list)
 
-    def add(self, flags: Packed, weight: int = 1) -> None:
+    def add(self, flags: Packed, weight: int) -> None:
         """Three blocks of one length and weight become one of that weight and one of twice it."""
         alike = self._waiting[len(flags), weight]
         alike.append(flags)
@@ -129,13 +135,23 @@ def _long_gaps(run: Replay, steps: range) -> Iterator[range]:
             start = stop + 1
 
 
-def _events(run: Replay, steps: range, counter: Counter) -> Iterator[Packed]:
-    def flags(block: Block) -> Packed:
-        offsets = np.flatnonzero(block.entries["event"] == STEP)
-        values = LazyArrays([counter.array], partial(_evidence, run, block, offsets))
-        return pack(counter.cells(values).view(np.uint8))
+def _job(run: Replay, counter: Counter | None, part: Stored | Unstored) -> Callable[[], _Flags]:
+    """What gives the part's flags, on any thread."""
+    if isinstance(part, Stored):
+        return partial(_stored_flags, run, counter, part)
+    bits = part.stepper.sums(part.steps, counter)
+    return lambda: (part.steps, [(1 << at, bits[at : at + 1]) for at in range(len(bits))])
 
-    return ordered_map(flags, run.blocks(steps[0], steps[-1]))
+
+def _stored_flags(run: Replay, counter: Counter | None, part: Stored) -> _Flags:
+    block = part.block
+    offsets = np.flatnonzero(block.entries["event"] == STEP)
+    if counter:
+        values = LazyArrays([counter.array], partial(_evidence, run, block, offsets))
+        flags = pack(counter.cells(values).view(np.uint8))
+    else:
+        flags = (block.arrays[OCCUPANCY] ^ part.earlier)[offsets]
+    return len(offsets), [(1, flags)]
 
 
 def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -> Cells:
@@ -152,8 +168,3 @@ def _evidence(run: Replay, block: Block, offsets: NDArray[np.intp], name: str) -
             )
         values[at] = world.evidence[name]
     return values
-
-
-def _changes(run: Replay, steps: range) -> Iterator[Packed]:
-    for block, flips in with_flips(run.blocks(steps.start - 1, steps[-1])):
-        yield flips[(block.entries["event"] == STEP) & (block.generations >= steps.start)]

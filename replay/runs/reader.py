@@ -182,6 +182,11 @@ class Replay(AbstractContextManager["Replay"]):
         stored = self.stored_blocks(*self.store.frames_covering(first, last))
         return self.with_gaps(stored, first, last)
 
+    def parts(self, first: int, last: int) -> Iterator[Block | Skipped]:
+        """What `blocks` gives, but without rebuilding the frames that are not stored."""
+        stored = self.stored_blocks(*self.store.frames_covering(first, last))
+        return self._around_gaps(stored, first, last)
+
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
         """Frames `start` to `stop`, packed and checked."""
         inspect = partial(self._inspected, self.check)
@@ -194,13 +199,12 @@ class Replay(AbstractContextManager["Replay"]):
 
     def with_gaps(self, stored: Iterator[Block], first: int, last: int) -> Iterator[Block]:
         """Generations `first` to `last`, from stored blocks that reach at least that far."""
-        for part in self.around_gaps(stored, first, last):
+        for part in self._around_gaps(stored, first, last):
             yield from [part] if isinstance(part, Block) else part.gap.blocks(part.generations)
 
-    def around_gaps(
+    def _around_gaps(
         self, stored: Iterator[Block], first: int, last: int
     ) -> Iterator[Block | Skipped]:
-        """What `with_gaps` gives, but without rebuilding the frames that are not stored."""
         for block in stored:
             now, frame = block.generations, block.indices.start
             before = entries_before(self.store, frame, block.entries)["generation"]

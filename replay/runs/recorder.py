@@ -20,7 +20,7 @@ from .reader import Replay
 from .repeats import FrameSource
 
 # Checking more would take longer than copying them, and their digests go along anyway.
-_CELLS_CHECKED = 1 << 24
+_CELLS_CHECKED, _FRAMES_CHECKED = 1 << 24, 1 << 12
 
 
 class Recorder:
@@ -52,7 +52,8 @@ class Recorder:
             index -= 1  # It was stored only for being the last.
         with held_signals() as signals:
             store, size = source.store, writer.plan.chunk_frames
-            early = max(index - _CELLS_CHECKED // source.grid.cells, 0) // size * size
+            early = max(index - min(_CELLS_CHECKED // source.grid.cells, _FRAMES_CHECKED), 0)
+            early -= early % size
             for block in store.blocks(0, early):
                 stop_for(signals)
                 if not writer.copy_unread(block, store):

@@ -10,6 +10,7 @@ from worlds import worlds
 
 from lifereplay import kernels, replay
 from lifereplay.kernels import World
+from lifereplay.kernels.packing import unpack
 from lifereplay.kernels.planes import neighbor, numbered
 
 SHIPS = [replay.read_pattern(name).cells for name in ("glider", "lwss", "acorn", "pulsar")]
@@ -99,6 +100,18 @@ def test_passing_over_empty_space_changes_no_count(world, steps, between):
         for stepper in (quick, plain):
             stepper.advance(stepper.generation + between)
     assert np.array_equal(quick.board, plain.board)
+
+
+@settings(max_examples=30)
+@given(sparse_worlds(), st.integers(17, 150), st.sampled_from([None, 0, 1]))
+def test_passing_over_empty_space_changes_no_sum(world, steps, code):
+    counter = None if code is None else kernels.Counter("kind", "cell", "outcome", (code,))
+    bits = unpack(world.stepper().sums(steps, counter), 1, world.grid.shape)
+    expected = np.zeros(world.grid.shape, np.uint8)
+    for _ in range(steps):
+        before, world = world, world.step()
+        expected += world.evidence["outcome"] == code if counter else world.board ^ before.board
+    assert np.array_equal(sum(bit << at for at, bit in enumerate(bits)), expected)
 
 
 def test_a_strided_pattern_on_a_large_board_has_its_known_populations(tmp_path):

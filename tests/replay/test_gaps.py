@@ -60,6 +60,19 @@ def test_heat(runs):
         assert np.array_equal(replay.heat(run, "changed"), expected)
 
 
+@pytest.mark.parametrize(("first", "last"), [(None, None), (33, 70), (71, 99), (10, 10)])
+def test_events_and_their_heat(runs, first, last):
+    span = {"first": first, "last": last}
+    whole, strided = (list(replay.events(run, **span)) for run in runs)
+    assert strided == whole
+    with replay.open(runs[0]) as run:
+        for kind, counter in run.family.events.items():
+            steps = (frame for frame in run.frames(first, last) if frame.event == "step")
+            expected = sum(np.isin(f.evidence[counter.array], counter.values) for f in steps)
+            assert np.array_equal(replay.heat(runs[1], kind, **span), expected)
+            assert sum(e.kind == kind for e in strided) * counter.cells_each == expected.sum()
+
+
 def test_a_diff_counts_each_generation(runs, case, tmp_path):
     others = [recorded(tmp_path / f"b{every}.h5", *case, every, seed=2) for every in (1, 40)]
     whole, strided = map(replay.diff, runs, others)

@@ -161,7 +161,9 @@ def test_a_survey_grows_with_its_cluster_and_ends_without_it(cluster, start_work
         replay.survey("switchboard", seeds="1-5000", size=200, **options)
 
 
-def test_a_worker_that_dies_just_after_its_runs_is_reported_as_lost(cluster, start_worker, monkeypatch):
+def test_a_worker_that_dies_just_after_its_runs_is_reported_as_lost(
+    cluster, start_worker, monkeypatch
+):
     def lose_finished_runs(done, total):
         if done and worker.poll() is None:
             tasks = cluster.scheduler.tasks
