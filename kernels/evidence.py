@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from .grid import Cell, Cells, Grid, read_only
-from .packing import Packed, unpack
+from .grid import Cells, Grid, read_only
+from .packing import Packed, cell_values, unpack
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
@@ -47,11 +47,14 @@ class Evidence(LazyArrays[Cells]):
 
     def __init__(self, bits: Mapping[str, int], grid: Grid, packed: Callable[[str], Packed]):
         super().__init__(bits, lambda name: unpack(packed(name), bits[name], grid.shape))
-        self._bits, self._grid, self._packed = bits, grid, packed
+        self._bits, self._packed = bits, packed
 
-    def at(self, name: str, cell: Cell) -> int:
-        """One cell's value, for which a large array need not be unpacked."""
-        grid, bits = self._grid, self._bits[name]
-        x, y = range(grid.width)[cell[0]], range(grid.height)[cell[1]]  # As an array is indexed.
-        byte, bit = divmod((y * grid.width + x) * bits, 8)
-        return int(self._packed(name)[byte]) >> 8 - bits - bit & (1 << bits) - 1
+    def take(self, name: str, cells: Any) -> Any:
+        return cell_values(self._packed(name), self._bits[name], cells)
+
+
+def values_at(evidence: Mapping[str, Cells], name: str, cells: Any) -> Any:
+    """An array's values at one or many `y * width + x`, without unpacking it for them."""
+    if isinstance(evidence, Evidence):
+        return evidence.take(name, cells)
+    return evidence[name].take(cells)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrangements import COMPASS
 from .errors import InputError, unknown
-from .evidence import Evidence
+from .evidence import values_at
 from .explanation import AFTER, Fact, Outline
 from .grid import Cell, Cells, Grid, Mask
 from .histogram import value_counts
@@ -89,9 +89,9 @@ class StepView(Generic[R]):
     evidence: Mapping[str, Cells]
 
     def at(self, array: str, cell: Cell) -> int:
-        if isinstance(self.evidence, Evidence):
-            return self.evidence.at(array, cell)
-        return int(self.evidence[array][cell[1], cell[0]])
+        grid = self.grid
+        x, y = range(grid.width)[cell[0]], range(grid.height)[cell[1]]  # As an array is indexed.
+        return int(values_at(self.evidence, array, y * grid.width + x))
 
     def ring(
         self, cell: Cell, radius: int = 1, where: tuple[str, int] | None = None

@@ -41,6 +41,12 @@ def unpack(packed: Packed, bits: int, shape: tuple[int, ...]) -> Cells:
     return flat.reshape(*packed.shape[:-1], *shape)
 
 
+def cell_values(packed: Packed, bits: int, cells: Any) -> Any:
+    """One frame's values at `cells`, an index `y * width + x` or an array of them."""
+    byte, bit = divmod(cells * bits, 8)
+    return packed[byte] >> np.uint8(8 - bits - bit) & (1 << bits) - 1
+
+
 def populations(boards: Packed) -> NDArray[np.uint32]:
     """The live cells of each frame."""
     counts: NDArray[np.uint32] = np.bitwise_count(_in_words(boards)).sum(axis=-1, dtype=np.uint32)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...kernels import Cell, Cells, Explanation, LifeReplayError, World
-from ...kernels.packing import OCCUPANCY
+from ...kernels import Cell, Explanation, LifeReplayError, World
+from ...kernels.grid import Mask
+from ...kernels.packing import OCCUPANCY, Packed, cell_values, unpack
 from ..format.block import Block
 from ..runs.causes import events_behind
 from ..runs.reader import Replay
@@ -28,24 +29,22 @@ class Side(NamedTuple):
     def frame_index(self) -> int | None:
         return None if self.block.start is None else self.block.start + self.offset
 
-    def cells(self, name: str) -> Cells:
-        return self.block.cells(name, self.offset)
+    def packed(self, name: str) -> Packed:
+        return np.asarray(self.block.arrays[name][self.offset])
 
     def world(self) -> World | None:
         """None if the run is too damaged to give it."""
         with suppress(LifeReplayError):
-            world = self.run.checking("used").frame_of(self.block, self.offset).world
-            dict(world.evidence or {})  # An array is checked when it is first read.
-            return world
+            return self.run.checking("used").frame_of(self.block, self.offset).world
         return None
 
 
 def divergence(a: Side, b: Side, names: list[str]) -> Divergence:
     """The account of a frame in which the arrays `names` differ."""
     array = earliest_stage(a.block.family, a.block.config.settings.rules, names)
-    arrays = {name: _array_difference(a.cells(name), b.cells(name)) for name in names}
+    arrays = {name: _array_difference(a, b, name) for name in names}
     cell, worlds = arrays[array].cells[0], (a.world(), b.world())
-    witness, wrong = _witness((a, b), worlds), np.not_equal(a.cells(array), b.cells(array))
+    witness, wrong = _witness((a, b), worlds), _differing_cells(a, b, array)
     return Divergence(
         generation=int(a.block.generations[a.offset]),
         arrays=arrays,
@@ -74,9 +73,17 @@ def _explanation(world: World | None, cell: Cell) -> Explanation | None:
     return None
 
 
-def _array_difference(in_a: Cells, in_b: Cells) -> ArrayDifference:
-    differing = np.flatnonzero(in_a != in_b)
-    y, x = np.divmod(differing[:_CELLS_LISTED], in_a.shape[1])
-    cells = zip(x.tolist(), y.tolist(), strict=True)
-    values = zip(in_a[y, x].tolist(), in_b[y, x].tolist(), strict=True)
-    return ArrayDifference(len(differing), tuple(cells), tuple(values))
+def _differing_cells(a: Side, b: Side, name: str) -> Mask:
+    bits = a.block.family.arrays[name]
+    return unpack(a.packed(name) ^ b.packed(name), bits, a.block.grid.shape).astype(bool)
+
+
+def _array_difference(a: Side, b: Side, name: str) -> ArrayDifference:
+    differs, bits = _differing_cells(a, b, name), a.block.family.arrays[name]
+    rows = np.flatnonzero(differs.any(axis=1))[:_CELLS_LISTED]
+    row, x = np.argwhere(differs[rows])[:_CELLS_LISTED].T
+    indexes = rows[row] * differs.shape[1] + x
+    cells = zip(x.tolist(), rows[row].tolist(), strict=True)
+    in_a, in_b = (cell_values(side.packed(name), bits, indexes).tolist() for side in (a, b))
+    values = zip(in_a, in_b, strict=True)
+    return ArrayDifference(int(np.count_nonzero(differs)), tuple(cells), tuple(values))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import Cells, World
+from ...kernels.evidence import values_at
 from ...kernels.grid import Mask
 
 Indexes: TypeAlias = NDArray[np.intp]
@@ -42,9 +43,9 @@ def surroundings(world: World, cells: Indexes, within: Vicinity) -> dict[str, Ce
     One for each evidence array holds its values. One for each place holds 1 for a cell in it.
     """
     near = _near(world, cells, within)
-    evidence = reversed(list((world.evidence or {}).items()))
+    evidence = world.evidence or {}
     places = {words: mask.view(np.uint8) for words, mask in _places(world, near).items()}
-    return {name: array.take(near) for name, array in evidence} | places
+    return {name: values_at(evidence, name, near) for name in reversed([*evidence])} | places
 
 
 def _near(world: World, cells: Indexes, within: Vicinity) -> Indexes:
