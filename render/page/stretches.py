@@ -29,6 +29,10 @@ def stretches(run: Replay, first: int, last: int) -> Iterator[Block | Break]:
     """In order: blocks of Steps that follow from the frame before, and each other frame."""
     stepper, most = None, 1
     for block in run.blocks(first, last):
+        if stepper and block.start is None:  # The rules have just made it.
+            yield block
+            stepper = stepper_from(block, len(block) - 1)
+            continue
         done = 0
         while done < len(block):
             rest = block.part(done, done + most)
