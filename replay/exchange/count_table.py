@@ -2,9 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from operator import call
+from collections.abc import Iterator, Mapping
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -14,13 +12,12 @@ from ...kernels import Cells, Counter, Stepper
 from ...kernels.engine.stepper import CHANGED, FIRST_COUNTER, POPULATION
 from ...kernels.evidence import LazyArrays
 from ...kernels.histogram import frame_value_counts
-from ...kernels.packing import OCCUPANCY, populations
-from ..files.threads import ordered_map
+from ...kernels.packing import OCCUPANCY, Packed, populations
 from ..format.block import Block
 from ..format.schema import STEP
-from ..runs.gaps import Unstored
 from ..runs.reader import Replay
-from ..runs.walk import Stored, walk
+from ..runs.stacking import earlier_boards
+from ..runs.walk import walk
 from .range_files import Range
 
 Table: TypeAlias = NDArray[Any]
@@ -28,11 +25,12 @@ Table: TypeAlias = NDArray[Any]
 
 
 def write_counts(file: IO[bytes], part: Range) -> None:
-    counts = _Counts(part.run)
+    run, counts = part.run, _Counts(part.run)
     names = (counter.name for counter in counts.counters)
     file.write(_lines([["generation", "population", "births", "deaths", *names]]))
-    jobs = map(counts.job, walk(part.run, part.first, part.last, edits=False))
-    for table in ordered_map(call, jobs):
+    before = run.at(part.first - 1).world.packed if part.first > run.first_generation else None
+    generations = range(part.first, part.last + 1)
+    for table in walk(run, generations, counts.of_frames, counts.of_steps, before, edits=False):
         file.write(_lines(np.ma.masked_less(table, 0).tolist()))
         part.progress(int(table[-1, 0]) - part.first + 1, len(part))
 
@@ -50,13 +48,7 @@ class _Counts:
         self._run, self.counters = run, (*run.family.counters, *own)
         self._cells_each = [counter.cells_each for counter in self.counters]
 
-    def job(self, part: Stored | Unstored) -> Callable[[], Table]:
-        """What gives the part's rows, on any thread."""
-        if isinstance(part, Stored):
-            return partial(self._of_frames, part)
-        return partial(np.asarray, self._of_steps(*part))
-
-    def _of_steps(self, stepper: Stepper, steps: int) -> Table:
+    def of_steps(self, stepper: Stepper, steps: int) -> Table:
         origin = stepper.generation
         counts = stepper.counts(steps, self.counters).astype(np.int64)
         alive, changed = counts[:, POPULATION], counts[1:, CHANGED]
@@ -65,9 +57,9 @@ class _Counts:
         generations = origin + 1 + np.arange(steps)
         return np.column_stack([generations, alive[1:], births, changed - births, events])
 
-    def _of_frames(self, part: Stored) -> Table:
-        block, earlier = part.block, part.earlier
+    def of_frames(self, block: Block, before: Packed | None) -> Table:
         boards, alive = block.arrays[OCCUPANCY], block.entries["population"].astype(np.int64)
+        earlier = earlier_boards(boards, before)
         births = populations(boards & ~earlier)
         changes = np.column_stack([births, populations(earlier) - alive + births])
         changes[block.generations == self._run.first_generation] = -1

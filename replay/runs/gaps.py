@@ -101,15 +101,9 @@ class Skipped(NamedTuple):
     gap: Gap
     generations: range
 
-    def stretches(self) -> Iterator["Unstored"]:
-        """All of them, in short stretches. Each must be taken before the next is asked for."""
+    def stretches(self) -> Iterator[tuple[Stepper, int]]:
+        """All of them in short stretches: a stepper at the start of each, and its Steps to take."""
         stepper, last = self.gap.stepper_at(self.generations.start - 1), self.generations[-1]
-        while left := last - stepper.generation:
-            yield Unstored(stepper, min(left, stepper.brief_steps, _MOST_STEPS_AT_ONCE))
-
-
-class Unstored(NamedTuple):
-    """Steps of a gap, and the stepper that is to take them."""
-
-    stepper: Stepper
-    steps: int
+        most = min(stepper.brief_steps, _MOST_STEPS_AT_ONCE)
+        for start in range(stepper.generation, last, most):
+            yield stepper.advance(start), min(most, last - start)

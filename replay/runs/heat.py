@@ -2,9 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from operator import call
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import Cells, InputError
+from ...kernels.engine.stepper import Stepper
 from ...kernels.errors import unknown
 from ...kernels.evidence import LazyArrays
 from ...kernels.family import Counter
 from ...kernels.measure.counts import MAX_STEPS, tally
 from ...kernels.packing import OCCUPANCY, Packed, pack, unpack
 from ...kernels.progress import Progress, no_progress
-from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.schema import STEP
-from .gaps import Unstored
 from .reader import Replay, reading
+from .stacking import earlier_boards
 from .timeline import checked_entries
-from .walk import Stored, walk
+from .walk import walk
 
 CHANGED = "changed"
 _LONG_GAP = 256  # From here on, looking for a cycle costs little beside rebuilding every frame.
@@ -72,12 +71,12 @@ def heat(
 
 
 def _heat(run: Replay, steps: range, counter: Counter | None, progress: Progress) -> Heat:
-    done = 0
+    done, of_frames, of_steps = 0, partial(_stored_flags, run, counter), partial(_sums, counter)
     counts: Heat = np.zeros(run.grid.shape, np.min_scalar_type(len(steps)))
     for span, times in _repeated_spans(run, steps):
         total = _Total()
-        jobs = (_job(run, counter, part) for part in walk(run, span[0], span[-1]))
-        for counted, weighted in ordered_map(call, jobs):
+        before = None if counter else run.at(span.start - 1).world.packed
+        for counted, weighted in walk(run, span, of_frames, of_steps, before):
             for weight, flags in weighted:
                 total.add(flags, weight)
             done += counted * times
@@ -135,22 +134,21 @@ def _long_gaps(run: Replay, steps: range) -> Iterator[range]:
             start = stop + 1
 
 
-def _job(run: Replay, counter: Counter | None, part: Stored | Unstored) -> Callable[[], _Flags]:
-    """What gives the part's flags, on any thread."""
-    if isinstance(part, Stored):
-        return partial(_stored_flags, run, counter, part)
-    bits = part.stepper.sums(part.steps, counter)
-    return lambda: (part.steps, [(1 << at, bits[at : at + 1]) for at in range(len(bits))])
+def _sums(counter: Counter | None, stepper: Stepper, steps: int) -> _Flags:
+    bits = stepper.sums(steps, counter)
+    return steps, [(1 << at, bits[at : at + 1]) for at in range(len(bits))]
 
 
-def _stored_flags(run: Replay, counter: Counter | None, part: Stored) -> _Flags:
-    block = part.block
+def _stored_flags(
+    run: Replay, counter: Counter | None, block: Block, before: Packed | None
+) -> _Flags:
     offsets = np.flatnonzero(block.entries["event"] == STEP)
     if counter:
         values = LazyArrays([counter.array], partial(_evidence, run, block, offsets))
         flags = pack(counter.cells(values).view(np.uint8))
     else:
-        flags = (block.arrays[OCCUPANCY] ^ part.earlier)[offsets]
+        boards = block.arrays[OCCUPANCY]
+        flags = (boards ^ earlier_boards(boards, before))[offsets]
     return len(offsets), [(1, flags)]
 
 

@@ -47,8 +47,9 @@ def events_by_frame(block: Block) -> list[list[int]]:
     ]
 
 
-def earlier_boards(boards: Packed, before: Packed) -> Packed:
-    """The board before each of `boards`, which follow `before`."""
+def earlier_boards(boards: Packed, before: Packed | None) -> Packed:
+    """The board before each of `boards`. The first gets `before`, or else itself."""
+    before = boards[0] if before is None else before
     return before[np.newaxis] if len(boards) == 1 else np.vstack([before, boards[:-1]])
 
 
@@ -57,5 +58,5 @@ def with_flips(blocks: Iterable[Block]) -> Iterator[tuple[Block, Packed]]:
     before = None
     for block in blocks:
         boards = block.arrays[OCCUPANCY]
-        yield block, boards ^ earlier_boards(boards, boards[0] if before is None else before)
+        yield block, boards ^ earlier_boards(boards, before)
         before = boards[-1]

@@ -3,6 +3,7 @@
 import csv
 import tracemalloc
 
+import h5py
 import numpy as np
 import pytest
 
@@ -113,3 +114,15 @@ def test_seeking_forward_and_back(runs):
             found, right = strided.at(generation), whole.at(generation)
             assert np.array_equal(found.occupancy, right.occupancy)
             assert np.array_equal(found.evidence["outcome"], right.evidence["outcome"])
+
+
+def test_the_heat_of_an_event_reads_no_frame_before_its_range(tmp_path):
+    path = tmp_path / "run.h5"
+    replay.record("mutual-aid", path, size=200, steps=20)
+    expected = replay.heat(path, "drain", first=10)
+    with h5py.File(path, "r+") as file:
+        file["occupancy"][9, 0, 0] ^= 1
+    assert expected.any()
+    assert np.array_equal(replay.heat(path, "drain", first=10), expected)
+    with pytest.raises(replay.DamagedReplay, match="generation 9"):
+        replay.heat(path, "changed", first=10)
