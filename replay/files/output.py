@@ -152,12 +152,12 @@ def sync_early(partial: Path) -> None:
 
     As much of the file that it replaces leaves the system's cache, to make room for the rest.
     """
-    # Publishing syncs through its own descriptor, which is told of any failure too.
     with suppress(OSError), partial.open("rb") as new:
-        os.fsync(new.fileno())
-        if hasattr(os, "posix_fadvise"):
-            with partial.with_suffix("").open("rb") as old:
+        if hasattr(os, "posix_fadvise"):  # After the sync, the name may be the new file's.
+            with suppress(OSError), partial.with_suffix("").open("rb") as old:
                 os.posix_fadvise(old.fileno(), 0, new.seek(0, os.SEEK_END), os.POSIX_FADV_DONTNEED)
+        # Publishing syncs through its own descriptor, which is told of any failure too.
+        os.fsync(new.fileno())
 
 
 def _prepare(path: Path, inputs: Iterable[str | Path], suffix: str) -> tuple[Path, Path]:
