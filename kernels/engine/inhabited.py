@@ -1,20 +1,27 @@
 """Finds the part of a board that has life in it or near it, and takes counted Steps on it alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ..grid import Mask
+from ..packing import populations
 from .circuit import Circuit
 from .compiler import address
 from .layout import TILE_ROWS, Words
-from .loops import write_counting, write_counting_listed, write_summing, write_summing_listed
+from .loops import (
+    write_counting,
+    write_counting_listed,
+    write_gathering_listed,
+    write_summing,
+    write_summing_listed,
+)
 from .machine import Machine
 from .passes import tile_list
 
 # Finding the tiles costs a few Steps of the whole board, and a smaller one does not repay it.
 _LEAST_WORDS, _LEAST_STEPS, _STEPS_BETWEEN_LOOKS = 1 << 14, 16, 512
-_REACH = 64
+_REACH, _MOST_WORDS_GATHERED = 64, 1 << 20
 
 
 def tiles_near_life(machine: Machine, reach: int) -> Mask:
@@ -60,6 +67,24 @@ def sum_steps(machine: Machine, circuit: Circuit, total_steps: int) -> Words:
             listed = tile_list(tiles)
             machine.run(write_summing_listed, circuit, steps, address(sums), address(listed))
     return sums
+
+
+def cells_apart(runs: Sequence[tuple[Machine, Circuit]], most: int) -> list[int]:
+    """Take up to `most` Steps in two runs of one size, and count the cells that differ in each."""
+    radius = max(1, *(circuit.radius for _, circuit in runs))
+    steps = min(max(_REACH // radius, 1), most)
+    near = np.logical_or(*(tiles_near_life(machine, steps * radius) for machine, _ in runs))
+    near |= not all(circuit.keeps_space_empty for _, circuit in runs)
+    listed, words = tile_list(near), TILE_ROWS * int(np.count_nonzero(near))
+    steps = min(max(_MOST_WORDS_GATHERED // max(words, 1), 1), steps)
+    boards = np.empty((2, steps, words), np.uint64)
+    for (machine, circuit), own in zip(runs, boards, strict=True):
+        if not near.all():
+            machine.clear_all_but_board()
+        machine.run(write_gathering_listed, circuit, steps, address(own), address(listed))
+    boards[0] ^= boards[1]
+    counts: list[int] = populations(boards[0].view(np.uint8)).tolist()
+    return counts
 
 
 def _stretches(

@@ -133,6 +133,20 @@ def write_summing(code: Code, wiring: Wiring, listed: bool = False) -> Value:
     return loop.job.steps
 
 
+def write_gathering_listed(code: Code, wiring: Wiring) -> Value:
+    """Keep the listed tiles of each Step's board, one after another."""
+    loop = Loop(code, wiring, listed=True)
+    gathered, length = Array(loop.own_arguments[0]), Variable(code.constant(0))
+
+    def gather(tile: Tile, values: list[Value]) -> None:
+        gathered[length.value] = values[0] & tile.inside
+        length.value += TILE_ROWS
+
+    with loop.steps() as (_, job):
+        loop.step(job, gather)
+    return loop.job.steps
+
+
 write_summing_listed = partial(write_summing, listed=True)
 write_settling = partial(write_counting, settles=True)
 write_counting_listed = partial(write_counting, listed=True)

@@ -14,7 +14,7 @@ from ..matching import Matching
 from ..packing import OCCUPANCY, Packed
 from ..settings import Settings
 from .compiler import address
-from .inhabited import count_steps, sum_steps
+from .inhabited import cells_apart, count_steps, sum_steps
 from .layout import Words
 from .loops import RECENT_BOARDS, write_settling, write_storing
 from .machine import Machine
@@ -124,6 +124,11 @@ class Stepper:
         circuit = counting_circuit(self.family, self._rules, (counter,) if counter else ())
         planes = sum_steps(self._machine, circuit, steps)
         return pack_planes(self._machine.layout, planes[np.newaxis], 1)
+
+    def cells_apart(self, other: "Stepper", most: int) -> list[int]:
+        """Take up to `most` Steps in both runs, and give how many cells differ after each."""
+        runs = [(each._machine, circuit_of(each.family, each._rules)) for each in (self, other)]
+        return cells_apart(runs, most)
 
     def counts_until_still(self, table: Words, counters: tuple[Counter, ...]) -> tuple[int, Words]:
         """Fill `table` as `counts` would, but perhaps stop where a short cycle seems to close.

@@ -13,6 +13,7 @@ from ..files.threads import ordered_map
 from ..format.block import Block
 from ..format.integrity import block_problems, first_true
 from ..format.store import Store
+from ..runs.gaps import Skipped
 from ..runs.reader import Replay
 
 
@@ -23,6 +24,20 @@ class Pair(NamedTuple):
     b: Block
     extra_edit: bool = False
     """One run has an edit here that the other lacks; the other's last frame stands in."""
+
+
+class Gaps(NamedTuple):
+    """The same generations of each run, which neither stores."""
+
+    a: Skipped
+    b: Skipped
+
+    def after(self, generation: int) -> "Gaps":
+        later = range(generation + 1, self.a.generations.stop)
+        return Gaps(Skipped(self.a.gap, later), Skipped(self.b.gap, later))
+
+    def pairs(self) -> Iterator[Pair]:
+        return map(Pair, self.a.blocks(), self.b.blocks())
 
 
 def edits_at(run: Replay, generation: int) -> int:
@@ -42,21 +57,35 @@ def first_frames(a: Replay, b: Replay, generation: int) -> list[int]:
     ]
 
 
-def readable_blocks(run: Replay, first_frame: int, first: int, last: int) -> Iterator[Block]:
+def readable_parts(
+    run: Replay, first_frame: int, first: int, last: int
+) -> Iterator[Block | Skipped]:
     """These generations from `first_frame` on, until a frame that cannot be placed."""
     start, stop = run.store.frames_covering(first, last)
     try:
-        yield from run.with_gaps(run.stored_blocks(max(start, first_frame), stop), first, last)
+        yield from run.around_gaps(run.stored_blocks(max(start, first_frame), stop), first, last)
     except DamagedReplay as damage:
         run.damage.append(damage.problem)
 
 
-def side_by_side(*streams: Iterator[Block]) -> Iterator[Pair]:
-    """The frames of two runs, side by side."""
+def side_by_side(*streams: Iterator[Block | Skipped]) -> Iterator[Pair | Gaps]:
+    """The frames of two runs, side by side. A gap that both have is left for the caller."""
     heads: list[Block | None] = [None, None]
+    rebuilt: list[Iterator[Block]] = [iter(()), iter(())]
     latest: Pair | None = None
     while True:
-        heads = [head or next(stream, None) for head, stream in zip(heads, streams, strict=True)]
+        parts = [
+            heads[side] or next(rebuilt[side], None) or next(streams[side], None) for side in (0, 1)
+        ]
+        match parts:
+            case Skipped() as a, Skipped() as b if a.generations == b.generations:
+                yield Gaps(a, b)
+                continue
+        for side, part in enumerate(parts):
+            if isinstance(part, Skipped):
+                rebuilt[side] = part.blocks()
+                part = next(rebuilt[side])
+            heads[side] = part
         head_a, head_b = heads
         if head_a and head_b and (shared := _shared_frames(head_a, head_b)):
             latest = Pair(head_a.part(0, shared), head_b.part(0, shared))

@@ -1,6 +1,6 @@
 """Finds where two runs first part, and why."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -9,7 +9,7 @@ import numpy as np
 
 from ...kernels.evidence import LazyArrays
 from ...kernels.grid import Mask, first_cell
-from ...kernels.packing import OCCUPANCY, differing_frames, populations
+from ...kernels.packing import OCCUPANCY, differing_frames
 from ...kernels.progress import Progress, no_progress
 from ..errors import DamagedReplay, Problem
 from ..files.output import staged_output
@@ -19,10 +19,19 @@ from ..format.schema import STEP, Config
 from ..format.store import Store
 from ..runs.reader import Replay
 from ..text import counted
-from .alignment import Pair, edits_at, first_frames, identical_frames, readable_blocks, side_by_side
+from .alignment import (
+    Gaps,
+    Pair,
+    edits_at,
+    first_frames,
+    identical_frames,
+    readable_parts,
+    side_by_side,
+)
 from .cell_table import HEADER, differing_rows
 from .culprit import Side, divergence
-from .difference import Difference, Divergence, GenerationCount, SettingDifference
+from .difference import Difference, Divergence, SettingDifference
+from .generation_counts import GenerationCounts, evidence_follows_boards
 
 
 def diff(
@@ -58,7 +67,7 @@ class _Comparison:
         self._configs: tuple[Config, Config] | None = None
         self._compared: tuple[int, int] | None = None
         self._first: Divergence | None = None
-        self._counts: dict[int, GenerationCount] = {}
+        self._counts = GenerationCounts()
 
     def run(self, table: BinaryIO | None, progress: Progress) -> None:
         a, b = self._a, self._b
@@ -74,11 +83,11 @@ class _Comparison:
             return
         identical = identical_frames(a.store, b.store, progress)
         resume = a.store.generation(identical - 1) if identical else first
-        streams = (readable_blocks(run, start, resume, last) for run, start in starts)
-        for pair in side_by_side(*streams):
-            self._compare(pair, table)
-            self._compared = first, int(pair.a.generations[-1])
-            progress(self._compared[1] - first, last - first)
+        streams = (readable_parts(run, start, resume, last) for run, start in starts)
+        for part in side_by_side(*streams):
+            for generation in self._through(part, table):
+                self._compared = first, generation
+                progress(generation - first, last - first)
 
     def result(self) -> Difference:
         damage = _damage(self._a), _damage(self._b)
@@ -94,7 +103,7 @@ class _Comparison:
             compared=self._compared,
             first=self._first,
             generations=tuple(self._counts.values()),
-            meets_again=self._meeting(),
+            meets_again=self._counts.meeting(self._compared[1]) if self._compared else None,
         )
 
     def _note_setting(self, name: str, a: str, b: str, generation: int | None = None) -> None:
@@ -134,6 +143,27 @@ class _Comparison:
             )
             self._note_setting("matching", next(pairs), next(pairs), generation)
 
+    def _through(self, part: Pair | Gaps, table: BinaryIO | None) -> Iterator[int]:
+        """Compare it, and give the generations that are reached on the way."""
+        if isinstance(part, Pair):
+            self._compare(part, table)
+            yield int(part.a.generations[-1])
+            return
+        pairs, may_count = part.pairs(), table is None
+        while pair := next(pairs, None):
+            self._compare(pair, table)
+            yield (generation := int(pair.a.generations[-1]))
+            is_apart = self._counts.are_apart(generation)
+            if not is_apart and _have_one_rule(pair.a, pair.b):
+                yield part.a.generations[-1]
+                return
+            if is_apart and may_count and evidence_follows_boards(pair.a, pair.b):
+                reached = generation
+                for reached in self._counts.add_while_apart(part, generation):
+                    yield reached
+                # Boards that meet under two rules may part again, and each new count must seek.
+                pairs, may_count = part.after(reached).pairs(), False
+
     def _compare(self, pair: Pair, table: BinaryIO | None) -> None:
         a, b, extra_edit = pair
         self._compare_configs(a.config, b.config, int(a.generations[0]))
@@ -148,7 +178,7 @@ class _Comparison:
         for name in differs:  # One array mostly shows it, and the rest need never be rebuilt.
             if name != OCCUPANCY and not in_evidence.all():
                 in_evidence |= differs[name]
-        self._count(a, b, in_evidence)
+        self._counts.add_frames(a, b, in_evidence)
         if self._first and not table:
             return
         for offset in np.flatnonzero(differs[OCCUPANCY] | in_evidence).tolist():
@@ -162,28 +192,12 @@ class _Comparison:
 
     def _follow_alike(self, a: Block, b: Block) -> bool:
         """Whether both are rebuilt from equal boards under one config, and so cannot differ."""
-        latest = self._counts.get(int(a.generations[0]) - 1)
-        were_alike = self._compared is not None and not (latest and latest.cells)
-        rules = {
-            (each.family.name, each.config.text, each.config.matching_digest) for each in (a, b)
-        }
-        return were_alike and a.start is None and b.start is None and len(rules) == 1
+        were_alike = self._compared and not self._counts.are_apart(int(a.generations[0]) - 1)
+        return bool(were_alike) and a.start is None and b.start is None and _have_one_rule(a, b)
 
-    def _count(self, a: Block, b: Block, flags: Mask) -> None:
-        """A generation's count is that of its last frame."""
-        cells = populations(a.arrays[OCCUPANCY] ^ b.arrays[OCCUPANCY])
-        for generation, count, flag in zip(
-            a.generations.tolist(), cells.tolist(), flags.tolist(), strict=True
-        ):
-            earlier = self._counts.get(generation)
-            if count or flag or earlier:
-                flag = flag or (earlier is not None and earlier.evidence)
-                self._counts[generation] = GenerationCount(generation, count, flag)
 
-    def _meeting(self) -> int | None:
-        apart = {count.generation for count in self._counts.values() if count.cells}
-        together = min((g + 1 for g in apart if g + 1 not in apart), default=None)
-        return together if together and self._compared and together <= self._compared[1] else None
+def _have_one_rule(a: Block, b: Block) -> bool:
+    return len({(x.family.name, x.config.text, x.config.matching_digest) for x in (a, b)}) == 1
 
 
 def _differing_arrays(a: Block, b: Block) -> Mapping[str, Mask]:

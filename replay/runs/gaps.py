@@ -101,6 +101,9 @@ class Skipped(NamedTuple):
     gap: Gap
     generations: range
 
+    def blocks(self) -> Iterator[Block]:
+        return self.gap.blocks(self.generations) if self.generations else iter(())
+
     def stretches(self) -> Iterator[tuple[Stepper, int]]:
         """All of them in short stretches: a stepper at the start of each, and its Steps to take."""
         stepper, last = self.gap.stepper_at(self.generations.start - 1), self.generations[-1]

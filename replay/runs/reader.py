@@ -185,7 +185,7 @@ class Replay(AbstractContextManager["Replay"]):
     def parts(self, first: int, last: int) -> Iterator[Block | Skipped]:
         """What `blocks` gives, but without rebuilding the frames that are not stored."""
         stored = self.stored_blocks(*self.store.frames_covering(first, last))
-        return self._around_gaps(stored, first, last)
+        return self.around_gaps(stored, first, last)
 
     def stored_blocks(self, start: int, stop: int) -> Iterator[Block]:
         """Frames `start` to `stop`, packed and checked."""
@@ -199,12 +199,13 @@ class Replay(AbstractContextManager["Replay"]):
 
     def with_gaps(self, stored: Iterator[Block], first: int, last: int) -> Iterator[Block]:
         """Generations `first` to `last`, from stored blocks that reach at least that far."""
-        for part in self._around_gaps(stored, first, last):
-            yield from [part] if isinstance(part, Block) else part.gap.blocks(part.generations)
+        for part in self.around_gaps(stored, first, last):
+            yield from [part] if isinstance(part, Block) else part.blocks()
 
-    def _around_gaps(
+    def around_gaps(
         self, stored: Iterator[Block], first: int, last: int
     ) -> Iterator[Block | Skipped]:
+        """What `with_gaps` gives, with each gap's frames not yet rebuilt."""
         for block in stored:
             now, frame = block.generations, block.indices.start
             before = entries_before(self.store, frame, block.entries)["generation"]

@@ -33,6 +33,7 @@ glider = World.create("life", size=1024, density=0).paint(
 assert (glider.step(4 * 1024).board == glider.board).all()
 assert tally(glider, 100).populations(100) == 5
 assert glider.stepper().sums(100).any()
+assert glider.stepper().cells_apart(glider.step(40).stepper(), 9) == [10] * 9
 """
 
 ON_BASELINE_X86 = """

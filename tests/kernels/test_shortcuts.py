@@ -114,6 +114,19 @@ def test_passing_over_empty_space_changes_no_sum(world, steps, code):
     assert np.array_equal(sum(bit << at for at, bit in enumerate(bits)), expected)
 
 
+@settings(max_examples=30)
+@given(sparse_worlds(), st.integers(1, 150), st.sampled_from(["torus", "bounded"]))
+def test_passing_over_empty_space_misses_no_cell_that_differs(world, steps, topology):
+    moved = np.roll(world.board, (3, -70), (0, 1))
+    other = World.create("mutual-aid", cells=moved, topology=topology)
+    a, b, counts = world.stepper(), other.stepper(), []
+    while len(counts) < steps:
+        counts += a.cells_apart(b, steps - len(counts))
+    for count in counts:
+        world, other = world.step(), other.step()
+        assert count == np.count_nonzero(world.board != other.board)
+
+
 def test_a_strided_pattern_on_a_large_board_has_its_known_populations(tmp_path):
     options = {"pattern": "r-pentomino", "size": 1024, "steps": 1103, "every": 500}
     path = replay.record("life", tmp_path / "run.h5", **options)

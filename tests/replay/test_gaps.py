@@ -2,10 +2,13 @@
 
 import csv
 import tracemalloc
+from tempfile import TemporaryDirectory
 
 import h5py
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lifereplay import replay
 from lifereplay.kernels import World
@@ -97,6 +100,34 @@ def test_a_diff_of_two_gaps_that_begin_alike_counts_each_generation(tmp_path, ru
         return replay.diff(*paths).generations
 
     assert difference(100) == difference(1) != ()
+
+
+@settings(max_examples=20)
+@given(
+    st.sampled_from(["life", "mutual-aid", "switchboard"]),
+    st.sampled_from(["B3/S23", "B36/S23", "B3/S", "B0/S", "B01245/S0125"]),
+    st.sampled_from([6, 300, 520]),
+    st.sampled_from([0.001, 0.03, 0.3]),
+    st.integers(0, 1),
+)
+def test_a_diff_of_two_gaps_is_that_of_their_frames(family, rule, size, density, seed):
+    def difference(every):
+        options = {"size": size, "density": density, "steps": 75, "every": every}
+        with TemporaryDirectory() as folder:
+            a = replay.record(family, f"{folder}/a.h5", **options, seed=0)
+            b = replay.record("life", f"{folder}/b.h5", **options, seed=seed, rules={"rule": rule})
+            found = replay.diff(a.path, b.path)
+        return found.generations, found.meets_again, found.compared
+
+    assert difference(40) == difference(1)
+
+
+def test_a_diff_follows_boards_that_meet_and_part_in_every_other_step(tmp_path):
+    for name, rule in (("a.h5", "B3/S23"), ("b.h5", "B0/S")):
+        options = {"size": 1024, "density": 0, "steps": 20, "every": 20, "rules": {"rule": rule}}
+        replay.record("life", tmp_path / name, **options)
+    counts = replay.diff(tmp_path / "a.h5", tmp_path / "b.h5").generations
+    assert [(each.cells, each.evidence) for each in counts] == [(1 << 20, True), (0, True)] * 10
 
 
 def test_a_narrow_board_takes_no_more_memory_than_its_cells_need(tmp_path):
