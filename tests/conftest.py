@@ -1,9 +1,11 @@
 import shlex
 import signal
+import zlib
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from isal import igzip_lib
 
 from lifereplay import cli
 
@@ -30,6 +32,12 @@ class Result(NamedTuple):
     status: int
     out: str
     err: str
+
+
+@pytest.fixture
+def repeatable_deflate(monkeypatch):
+    """For comparing the bytes of two replays: ISA-L's depend, rarely, on the thread's address."""
+    monkeypatch.setattr(igzip_lib, "compress", lambda data, *_, **__: zlib.compress(data, 1))
 
 
 @pytest.fixture

@@ -49,6 +49,7 @@ def test_h5dump_reads_the_arrays(tmp_path, size, steps):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.usefixtures("repeatable_deflate")
 def test_equal_runs_give_equal_bytes(family, tmp_path):
     for name in ("first", "second"):
         replay.record(family, tmp_path / name, size=160, steps=400)

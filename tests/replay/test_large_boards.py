@@ -119,6 +119,7 @@ def test_a_census_counts_every_value(limit):
 
 
 @pytest.mark.parametrize("size", [160, 1024])
+@pytest.mark.usefixtures("repeatable_deflate")
 def test_step_carries_early_frames_over_unread_and_their_damage_stays_detectable(lifereplay, size):
     steps = 2**25 // size**2
     replay.record("life", "whole.h5", size=size, steps=steps + 2)

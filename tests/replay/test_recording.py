@@ -34,6 +34,7 @@ def test_recording_a_and_stepping_b_equals_recording_both(tmp_path, world, a, b,
     assert replay.verify(parts).ok
 
 
+@pytest.mark.usefixtures("repeatable_deflate")
 def test_stepping_across_chunks_keeps_the_periodic_phase_and_every_byte(tmp_path):
     world = World.create("switchboard", size=130, rules={"mode": "periodic", "rule": "B34/S34"})
     replay.record(world, tmp_path / "whole.h5", steps=700)
