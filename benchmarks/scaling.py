@@ -8,7 +8,6 @@ import numpy as np
 
 from lifereplay import replay
 from lifereplay.kernels import World
-from lifereplay.replay.exchange.exporting import pattern_of
 from lifereplay.replay.patterns import Pattern, format_rle
 
 from .stepping import assert_golly_agrees, golly
@@ -39,9 +38,7 @@ def _sparse(folder, name, cells, steps, size):
         for family in ("life", "mutual-aid")
     )
     # Checked on our torus, since a soup may send a fast ship around it. Timed on the open plane.
-    (folder / "in.rle").write_bytes(format_rle(pattern_of(life)))
-    golly(folder, steps, "-o", folder / "out.rle")()
-    assert_golly_agrees(folder, life.step(steps).board)
+    assert_golly_agrees(folder, life, steps)
     (folder / "in.rle").write_bytes(format_rle(Pattern(cells)))
     jobs = partial(life.step, steps), partial(aid.step, steps)
     life_time, aid_time, running, loading = seconds(*jobs, golly(folder, steps), golly(folder, 0))

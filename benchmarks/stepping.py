@@ -56,9 +56,7 @@ def _numpy_run(family, steps, size, seed, topology, periodic=False):
 
 def _against_golly(folder, steps, **case):
     life, aid = World.create("life", **case), World.create("mutual-aid", **case)
-    (folder / "in.rle").write_bytes(format_rle(pattern_of(life)))
-    golly(folder, steps, "-o", folder / "out.rle")()
-    assert_golly_agrees(folder, life.step(steps).board)
+    assert_golly_agrees(folder, life, steps)
     assert np.array_equal(aid.step(steps).board, _numpy_run("mutual-aid", steps, **case)())
     jobs = [partial(world.step, steps) for world in (life, aid)]
     *our_times, running, loading = seconds(*jobs, golly(folder, steps), golly(folder, 0))
@@ -72,16 +70,21 @@ def _against_golly(folder, steps, **case):
 
 def _isotropic(folder, name, rule, seed, size=1024):
     world, steps = World.create("life", size=size, seed=seed, rules={"rule": rule}), STEPS[size]
-    (folder / "in.rle").write_bytes(format_rle(pattern_of(world)))
-    golly(folder, steps, "-o", folder / "out.rle")()
-    assert_golly_agrees(folder, world.step(steps).board)
+    assert_golly_agrees(folder, world, steps)
     time, running, loading = seconds(
         partial(world.step, steps), golly(folder, steps), golly(folder, 0)
     )
     return _micros(f"{name} {size}² torus", time, "bgolly", running - loading, steps, 10)
 
 
-def assert_golly_agrees(folder, board):
+def assert_golly_agrees(folder, world, steps):
+    """Run both from `world`, which is left in `in.rle` for `golly`."""
+    (folder / "in.rle").write_bytes(format_rle(pattern_of(world)))
+    golly(folder, steps, "-o", folder / "out.rle")()
+    _assert_golly_wrote(folder, world.step(steps).board)
+
+
+def _assert_golly_wrote(folder, board):
     y, x = np.nonzero(board)
     box = board[y.min() : y.max() + 1, x.min() : x.max() + 1]
     assert np.array_equal(replay.read_pattern(folder / "out.rle").cells, box)
@@ -106,5 +109,5 @@ def _whole_process(folder, seed, size=1024, steps=20_000):
         golly(folder, steps, "-o", folder / "out.rle"),
     )
     with replay.open(folder / "long.h5") as run:
-        assert_golly_agrees(folder, run[-1].occupancy)
+        _assert_golly_wrote(folder, run[-1].occupancy)
     return Row(f"`record --every`, Life {size}² × {steps}", our_time, "bgolly", golly_time, 2)

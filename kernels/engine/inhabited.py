@@ -71,10 +71,12 @@ def sum_steps(machine: Machine, circuit: Circuit, total_steps: int) -> Words:
 
 def cells_apart(runs: Sequence[tuple[Machine, Circuit]], most: int) -> list[int]:
     """Take up to `most` Steps in two runs of one size, and count the cells that differ in each."""
-    radius = max(1, *(circuit.radius for _, circuit in runs))
-    steps = min(max(_REACH // radius, 1), most)
-    near = np.logical_or(*(tiles_near_life(machine, steps * radius) for machine, _ in runs))
-    near |= not all(circuit.keeps_space_empty for _, circuit in runs)
+    radius, at = max(circuit.radius for _, circuit in runs), runs[0][0].layout.geometry
+    steps = min(_steps_within_reach(radius), most)
+    if all(circuit.keeps_space_empty for _, circuit in runs):
+        near = np.logical_or(*(tiles_near_life(machine, steps * radius) for machine, _ in runs))
+    else:
+        near = np.ones((at.columns, -(-at.height // TILE_ROWS)), bool)
     listed, words = tile_list(near), TILE_ROWS * int(np.count_nonzero(near))
     steps = min(max(_MOST_WORDS_GATHERED // max(words, 1), 1), steps)
     boards = np.empty((2, steps, words), np.uint64)
@@ -87,6 +89,10 @@ def cells_apart(runs: Sequence[tuple[Machine, Circuit]], most: int) -> list[int]
     return counts
 
 
+def _steps_within_reach(radius: int) -> int:
+    return max(_REACH // max(radius, 1), 1)
+
+
 def _stretches(
     machine: Machine, circuit: Circuit, left: int, may_skip: bool
 ) -> Iterator[tuple[int, Mask | None]]:
@@ -95,7 +101,7 @@ def _stretches(
         yield left, None
         return
     while left:
-        steps = min(max(_REACH // max(circuit.radius, 1), 1), left)
+        steps = min(_steps_within_reach(circuit.radius), left)
         near = tiles_near_life(machine, steps * circuit.radius)
         if 2 * np.count_nonzero(near) < near.size:
             machine.clear_all_but_board()
